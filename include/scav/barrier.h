@@ -1,0 +1,80 @@
+// Write barriers. Every store of a reference into a heap object needs one, with no safepoint
+// between the two, unless the object is new or the heap is full_only. All are harmless on a slot
+// outside the heap.
+#ifndef SCAV_BARRIER_H
+#define SCAV_BARRIER_H
+
+#include <scav/macros.h>
+#include <scav/thread.h>
+
+SCAV_BEGIN_DECLS
+
+enum { SCAV_CARD_SHIFT = 7, SCAV_CARD_SUMMARY_SHIFT = 18 };
+
+// Whether `address` lies in a space that has cards.
+SCAV_INLINE bool scav_has_card(const scav_thread *thread, uintptr_t address) {
+  return SCAV_UNLIKELY(address < thread->young_start) && address >= thread->heap_start;
+}
+
+// Dirties the card of `address`, given the two biased tables.
+SCAV_INLINE void scav_mark_card(uintptr_t cards, uintptr_t card_summary, uintptr_t address) {
+  uint8_t *summary = (uint8_t *)(card_summary + (address >> SCAV_CARD_SUMMARY_SHIFT));
+  // Relaxed: marks are read only after the writer has stopped, which orders them.
+  __atomic_store_n((uint8_t *)(cards + (address >> SCAV_CARD_SHIFT)), 1, __ATOMIC_RELAXED);
+  // Threads share summary lines, so write one only to change it.
+  if (__atomic_load_n(summary, __ATOMIC_RELAXED) == 0)
+    __atomic_store_n(summary, 1, __ATOMIC_RELAXED);
+}
+
+// The barrier alone, for `value` stored into `slot` by other means.
+SCAV_INLINE void scav_barrier(scav_thread *thread, const void *slot, scav_value value) {
+  if (scav_has_card(thread, (uintptr_t)slot) &&
+      (value & thread->address_mask) - thread->target_start < thread->target_size)
+    scav_mark_card(thread->cards, thread->card_summary, (uintptr_t)slot);
+}
+
+// A relaxed atomic store, with its barrier. If computing `value` can collect, do that before
+// taking the slot's address; SCAV_SET does.
+SCAV_INLINE void scav_store(scav_thread *thread, void *slot, scav_value value) {
+  __atomic_store_n((scav_slot *)slot, value, __ATOMIC_RELAXED);
+  scav_barrier(thread, slot, value);
+}
+
+// Sequentially consistent. On failure `*expected` receives the value that was found.
+SCAV_INLINE bool scav_compare_exchange(scav_thread *thread, void *slot, scav_value *expected,
+                                       scav_value value) {
+  if (!__atomic_compare_exchange_n((scav_slot *)slot, expected, value, false, __ATOMIC_SEQ_CST,
+                                   __ATOMIC_SEQ_CST))
+    return false;
+  scav_barrier(thread, slot, value);
+  return true;
+}
+
+// Sequentially consistent. Returns the old value.
+SCAV_INLINE scav_value scav_exchange(scav_thread *thread, void *slot, scav_value value) {
+  scav_value old = __atomic_exchange_n((scav_slot *)slot, value, __ATOMIC_SEQ_CST);
+  scav_barrier(thread, slot, value);
+  return old;
+}
+
+// The barrier for `count` adjacent slots of one object, after memmove or the like.
+SCAV_API void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count);
+
+// The barrier for every slot of `object`, including a custom object's slots outside the heap.
+SCAV_API void scav_barrier_object(scav_thread *thread, const void *object);
+
+// object->field = value, type-checked. `value` is evaluated first, so it may allocate as long as
+// `object` is a rooted variable.
+#define SCAV_SET(thread, object, field, value) SCAV_ASSIGN(thread, (object)->field, value)
+
+// The same for any lvalue, such as an array element.
+#define SCAV_ASSIGN(thread, lvalue, value)                                                         \
+  do {                                                                                             \
+    __typeof__(lvalue) scav_stored_ = (value);                                                     \
+    (void)SCAV_CHECK_SLOT_(scav_stored_);                                                          \
+    scav_store(thread, (void *)&(lvalue), (scav_value)scav_stored_);                               \
+  } while (0)
+
+SCAV_END_DECLS
+
+#endif

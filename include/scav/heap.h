@@ -1,0 +1,39 @@
+// Creating a heap, and asking about it. A process may hold many; they share nothing.
+#ifndef SCAV_HEAP_H
+#define SCAV_HEAP_H
+
+#include <scav/options.h>
+
+SCAV_BEGIN_DECLS
+
+// `options` may be NULL for the defaults. Returns NULL on failure. Any thread.
+SCAV_API scav_heap *scav_heap_create(const scav_options *options, scav_error *error);
+
+// Frees the heap and everything in it. Other threads must have detached; the caller need not.
+SCAV_API void scav_heap_destroy(scav_heap *heap);
+
+// The options in force, after SCAV_OPTIONS and with the limit filled in. Any thread.
+SCAV_API const scav_options *scav_heap_options(const scav_heap *heap);
+
+typedef struct scav_usage {
+  size_t limit;
+  size_t committed; // Bytes of the three spaces that count against the limit.
+  size_t used;      // young + old + non_moving
+  size_t young;     // Allocation buffers count as soon as they are handed out.
+  size_t old;
+  size_t non_moving;
+  size_t external;
+  uint64_t young_collections;
+  uint64_t full_collections;
+} scav_usage;
+
+// Any thread, and any hook.
+SCAV_API scav_usage scav_heap_usage(scav_heap *heap);
+
+// Reports that objects gained (or, if negative, gave up) memory outside the heap. It does not
+// count against the limit, but brings on a collection at a later allocation. Any thread.
+SCAV_API void scav_report_external(scav_heap *heap, ptrdiff_t bytes);
+
+SCAV_END_DECLS
+
+#endif

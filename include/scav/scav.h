@@ -1,0 +1,17 @@
+// Scav: a precise, moving, generational, parallel garbage collector. This header includes the rest.
+#ifndef SCAV_SCAV_H
+#define SCAV_SCAV_H
+
+#include <scav/alloc.h>
+#include <scav/barrier.h>
+#include <scav/collect.h>
+#include <scav/events.h>
+#include <scav/heap.h>
+#include <scav/object.h>
+#include <scav/roots.h>
+#include <scav/scope.h>
+#include <scav/thread.h>
+#include <scav/types.h>
+#include <scav/visitor.h>
+
+#endif
