@@ -1,0 +1,22 @@
+// What a test needs to know about the process that runs it.
+#ifndef TESTS_SUPPORT_PROCESS_H
+#define TESTS_SUPPORT_PROCESS_H
+
+#include <cstddef>
+
+// Sanitizers slow the program and add memory of their own.
+constexpr bool sanitized = SCAV_TESTS_SANITIZED;
+
+// The size of a big test, which is smaller under sanitizers.
+constexpr size_t scaled(size_t full_size) { return sanitized ? full_size / 16 : full_size; }
+
+#define SKIP_IF_SANITIZED()                                                                        \
+  if (sanitized) GTEST_SKIP() << "a sanitizer's own memory would be counted"
+
+size_t resident_bytes();
+// The most that has been resident since the last reset.
+size_t peak_resident_bytes();
+void reset_peak_resident_bytes();
+size_t process_threads();
+
+#endif
