@@ -1,0 +1,238 @@
+"""The suites young and full.
+
+HotSpot runs twice. In a trial, each set-up runs each row with a detailed log, which confirms that
+the pause was the intended one. The set-ups that come near the best are then timed with the plain
+log, because HotSpot writes the details inside its pause.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from compare import bench
+from compare.bench import Case, Result
+from compare.hotspot import UNTUNED, Setup, fixed_heap_flags
+from compare.java_log import MIB, Pause, Round, read_rows
+from compare.plan import Plan
+from compare.process import CommandError, CompareError, progress
+from compare.rows import Row, Side, best, require_twins
+
+QUICK_SIZES = (1 << 14, 1 << 21)
+SIZES = (1 << 14, 1 << 18, 1 << 21)
+LINEARITY_SIZE = 1 << 24
+SMALLEST_OBJECT_BYTES = 16
+
+# A trial is short, so a set-up stays in the running unless it is clearly behind.
+NEAR_BEST_FACTOR = 1.25
+NEAR_BEST_NS = 300_000
+
+# Survivor spaces are a quarter of young space each, and nothing adapts or starts marking.
+PAUSE_FLAGS = (
+    "-XX:SurvivorRatio=2",
+    "-XX:-UseAdaptiveSizePolicy",
+    "-XX:-G1UseAdaptiveIHOP",
+    "-XX:InitiatingHeapOccupancyPercent=100",
+    "-XX:-UseMaximumCompactionOnSystemGC",
+)
+
+
+@dataclass(eq=False)
+class Contest:
+    """One tuned row, as it gathers results."""
+
+    case: Case
+    scav: Result
+    trials: dict[Setup, Side] = field(default_factory=dict)
+    finals: list[Side] = field(default_factory=list)
+
+    def is_finalist(self, setup: Setup) -> bool:
+        shortest = best(list(self.trials.values())).median
+        bound = shortest * NEAR_BEST_FACTOR + NEAR_BEST_NS
+        return setup in self.trials and self.trials[setup].median <= bound
+
+
+def repeats_for(plan: Plan, case: Case) -> int:
+    if plan.repeats:
+        return plan.repeats
+    if case.size < 1 << 18:
+        return 7 if plan.quick else 15
+    return 3 if plan.quick or case.size >= LINEARITY_SIZE else 7
+
+
+def run_scav(plan: Plan, case: Case, *options: str | int) -> Result:
+    size: list[str | int] = [] if case.own_size else ["--size", case.size]
+    arguments = [case.suite, case.workload, "--variant", case.variant, *size, *options]
+    return bench.measure(plan.scav_bench, arguments, plan.workers)
+
+
+def java_arguments(case: Case) -> list[str | int]:
+    return [case.suite, case.workload, case.variant, case.size]
+
+
+def details(case: Case, objects: int, live_bytes: int, reclaimed_bytes: int) -> dict[str, float]:
+    figures = {"bytes_per_object": live_bytes / objects} if objects and live_bytes else {}
+    if case.suite == "full":
+        figures["reclaimed_mib"] = reclaimed_bytes / MIB
+    return figures
+
+
+def scav_side(case: Case, scav: Result, samples: Sequence[int]) -> Side:
+    return Side("scav", samples, details(case, scav.objects, scav.live_bytes, scav.reclaimed_bytes))
+
+
+def graph_bytes(first: Round) -> int:
+    """What the heap held after the pause, beyond what it held before the graph was built."""
+    return first.pauses["pause"][0].used_after - first.pauses["empty"][-1].used_after
+
+
+def fault_in(round_: Round, case: Case, scav: Result) -> str | None:
+    """Why this round's pause is not the one that the row describes."""
+    pauses = round_.pauses["pause"]
+    if round_.pauses["build"]:
+        return "a collection fell inside the building of the graph"
+    if [pause.kind.lower() for pause in pauses] != [case.suite]:
+        return f"the timed pauses were {[pause.kind for pause in pauses]}"
+    if pauses[0].copy_failed or (
+        case.suite == "young" and pauses[0].old_grew and not scav.always_tenure
+    ):
+        return "the survivors did not fit"
+    if round_.pauses["empty"]:
+        slack = 2 * pauses[0].precision + MIB // 8
+        most = scav.live_bytes * 3 // 2 + MIB if case.suite == "young" else scav.limit
+        if not scav.objects * SMALLEST_OBJECT_BYTES - slack <= graph_bytes(round_) <= most + slack:
+            return f"the pause kept {graph_bytes(round_)} bytes for {scav.objects} objects"
+    return None
+
+
+def run_jvm(
+    plan: Plan, setup: Setup, contests: Sequence[Contest], rounds: int, log: str
+) -> Iterator[tuple[Contest, list[Round]]]:
+    """Runs rows that share a heap, and yields those whose every pause was the intended one."""
+    scav = contests[0].scav
+    age = 0 if scav.always_tenure else 15
+    flags = [
+        *fixed_heap_flags(scav.limit, scav.young_size, scav.workers),
+        *PAUSE_FLAGS,
+        f"-XX:InitialTenuringThreshold={age}",
+        f"-XX:MaxTenuringThreshold={age}",
+    ]
+    # The first row only gets the collector's threads and tables going.
+    cases = [replace(contests[0].case, workload="tree", size=1 << 14), *(c.case for c in contests)]
+    rows = [argument for case in cases for argument in java_arguments(case)]
+    finished = plan.hotspot.run(setup, *flags, f"-Xlog:{log}", "Pauses", "tuned", rounds, *rows)
+    for contest, found in zip(contests, read_rows(finished.lines)[1:], strict=True):
+        for round_ in found:
+            require_twins(
+                contest.case, setup.name, contest.scav.checksum, round_.figures["checksum"]
+            )
+        if fault := next(
+            filter(None, (fault_in(r, contest.case, contest.scav) for r in found)), None
+        ):
+            progress(f"{contest.case}: {setup.name} is left out, because {fault}")
+        else:
+            yield contest, found
+
+
+def timed_pauses(rounds: Sequence[Round]) -> list[Pause]:
+    return [round_.pauses["pause"][0] for round_ in rounds]
+
+
+def hold_trials(plan: Plan, contests: Sequence[Contest]) -> None:
+    brief = plan.quick or contests[0].case.size >= LINEARITY_SIZE
+    for setup in plan.hotspot.setups:
+        for contest, rounds in run_jvm(plan, setup, contests, 1 if brief else 3, "gc,gc+heap"):
+            pause = min(timed_pauses(rounds), key=lambda pause: pause.ns)
+            precise = graph_bytes(rounds[0]) >= 16 * pause.precision
+            figures = details(
+                contest.case,
+                contest.scav.objects,
+                graph_bytes(rounds[0]) if precise else 0,
+                max(0, pause.used_before - pause.used_after),
+            )
+            contest.trials[setup] = Side(setup.name, [pause.ns], figures)
+
+
+def hold_finals(plan: Plan, contests: Sequence[Contest]) -> None:
+    rounds_with_warm_up = 1 + repeats_for(plan, contests[0].case)
+    for setup in plan.hotspot.setups:
+        finalists = [
+            contest for contest in contests if contest.trials and contest.is_finalist(setup)
+        ]
+        if finalists:
+            for contest, rounds in run_jvm(plan, setup, finalists, rounds_with_warm_up, "gc"):
+                samples = [pause.ns for pause in timed_pauses(rounds[1:])]
+                contest.finals.append(replace(contest.trials[setup], samples=samples))
+
+
+def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
+    contests: list[Contest] = []
+    for case in cases:
+        progress(f"Scav: {case}")
+        try:
+            contests.append(
+                Contest(case, run_scav(plan, case, "--repeats", repeats_for(plan, case)))
+            )
+        except CommandError as error:
+            if error.status != bench.STATUS_TOO_LARGE:
+                raise
+            progress(f"{case} is left out: {error.output}")
+
+    sharing_a_jvm: defaultdict[tuple[int, ...], list[Contest]] = defaultdict(list)
+    for contest in contests:
+        scav = contest.scav
+        key = (scav.limit, scav.young_size, scav.always_tenure, repeats_for(plan, contest.case))
+        sharing_a_jvm[key].append(contest)
+    for group in sharing_a_jvm.values():
+        names = ", ".join(dict.fromkeys(contest.case.workload for contest in group))
+        progress(f"HotSpot, in {group[0].scav.limit // MIB} MiB: {names}")
+        hold_trials(plan, group)
+        hold_finals(plan, group)
+
+    for contest in contests:
+        if not contest.finals:
+            raise CompareError(f"{contest.case}: no set-up of HotSpot ran the intended pause")
+        ours = scav_side(contest.case, contest.scav, contest.scav.pause_ns)
+        yield Row(contest.case, True, "pause", ours, best(contest.finals))
+        if contest.scav.memcpy_ns:
+            yield Row(contest.case, True, "pause", ours, Side("memcpy", contest.scav.memcpy_ns))
+
+
+def compare_untuned(plan: Plan, case: Case, idle_java_rss: int) -> Iterator[Row]:
+    """Each sample is a new process. In young, every pause from the start of building counts."""
+    progress(f"Untuned: {case}")
+    steps, metric = (
+        (("build", "pause"), "total_pause") if case.suite == "young" else (("pause",), "pause")
+    )
+    ours: list[Result] = []
+    pause_ns: list[int] = []
+    rss: list[int] = []
+    for _ in range(plan.repeats or (3 if plan.quick else 5)):
+        ours.append(run_scav(replace(plan, workers=None), case, "--untuned"))
+        finished = plan.hotspot.run(
+            UNTUNED, "-Xlog:gc", "Pauses", "untuned", 1, *java_arguments(case)
+        )
+        [[round_]] = read_rows(finished.lines)
+        require_twins(case, UNTUNED.name, ours[-1].checksum, round_.figures["checksum"])
+        pause_ns.append(sum(pause.ns for step in steps for pause in round_.pauses[step]))
+        rss.append(max(0, finished.peak_rss - idle_java_rss))
+    our_pauses = Side("scav", [result.pause_ns[0] for result in ours])
+    our_rss = Side("scav", [result.peak_rss for result in ours])
+    yield Row(case, False, metric, our_pauses, Side(UNTUNED.name, pause_ns))
+    yield Row(case, False, "rss", our_rss, Side(UNTUNED.name, rss))
+
+
+def at_sizes(cases: Sequence[Case], sizes: Sequence[int]) -> list[Case]:
+    sized = [replace(case, size=size) for size in sizes for case in cases if not case.own_size]
+    return sized + [case for case in cases if case.own_size]
+
+
+def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
+    sizes = plan.sizes or (QUICK_SIZES if plan.quick else SIZES)
+    if True in plan.tunings:
+        largest = () if plan.sizes or plan.quick else (LINEARITY_SIZE,)
+        yield from compare_tuned(plan, at_sizes(cases, sizes + largest))
+    if False in plan.tunings:
+        idle_java_rss = plan.hotspot.idle_rss(UNTUNED)
+        # Promoting everything is itself a tuning; without it, promote is map.
+        for case in at_sizes([case for case in cases if case.workload != "promote"], sizes):
+            yield from compare_untuned(plan, case, idle_java_rss)

@@ -1,0 +1,25 @@
+"""What the user asked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from compare.hotspot import HotSpot
+
+
+@dataclass(frozen=True)
+class Plan:
+    programs: Path
+    """The folder that holds scav-bench."""
+    hotspot: HotSpot
+    quick: bool
+    tunings: tuple[bool, ...]
+    sizes: tuple[int, ...]
+    """Empty for the suite's own."""
+    mutators: tuple[int, ...]
+    """Likewise."""
+    repeats: int | None
+    workers: int | None
+
+    @property
+    def scav_bench(self) -> Path:
+        return self.programs / "scav-bench"

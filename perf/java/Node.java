@@ -1,0 +1,6 @@
+/** Two references and an int. */
+final class Node {
+  Node left;
+  Node right;
+  int value;
+}
