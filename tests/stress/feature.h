@@ -1,0 +1,36 @@
+// A feature is one file in operations/: some things that a mutator may do, and the roots that they
+// add to the model. To test more of the API, add such a file and list it here and in features.c.
+#ifndef TESTS_STRESS_FEATURE_H
+#define TESTS_STRESS_FEATURE_H
+
+#include "tests/stress/mutator.h"
+
+typedef struct operation {
+  void (*run)(mutator *self);
+  unsigned weight; // How often it is chosen, against the others.
+  bool waits;      // It blocks or detaches, so it may not run in a no-collect region.
+} operation;
+
+typedef struct feature {
+  const operation *operations; // Ends with a zeroed entry.
+  // Optional. Runs once, before the mutators start.
+  void (*start)(scav_thread *thread, random_source *random);
+  // Optional. Runs after each pause, to hand the feature's roots to model_reach.
+  void (*trace)(void);
+} feature;
+
+extern const feature allocation_feature;
+extern const feature callbacks_feature;
+extern const feature collections_feature;
+extern const feature globals_feature;
+extern const feature identity_feature;
+extern const feature scopes_feature;
+extern const feature stores_feature;
+extern const feature threads_feature;
+
+// Ends with NULL.
+extern const feature *const features[];
+
+const operation *random_operation(random_source *random);
+
+#endif

@@ -1,0 +1,21 @@
+#include "tests/stress/feature.h"
+
+const feature *const features[] = {
+    &allocation_feature, &callbacks_feature, &collections_feature,
+    &globals_feature,    &identity_feature,  &scopes_feature,
+    &stores_feature,     &threads_feature,   NULL,
+};
+
+const operation *random_operation(random_source *random) {
+  size_t total = 0;
+  for (const feature *const *each = features; *each != NULL; each++)
+    for (const operation *entry = (*each)->operations; entry->run != NULL; entry++)
+      total += entry->weight;
+
+  size_t ticket = random_below(random, total);
+  for (const feature *const *each = features;; each++)
+    for (const operation *entry = (*each)->operations; entry->run != NULL; entry++) {
+      if (ticket < entry->weight) return entry;
+      ticket -= entry->weight;
+    }
+}

@@ -1,0 +1,85 @@
+// The model: a copy of the object graph, outside the heap.
+//
+// A mutator changes a slot and the model's copy of it under one lock, with no safepoint between, so
+// the two agree whenever the world is stopped. The model learns where objects are, and which have
+// died, from a weak root callback. After every pause it is checked both ways: what it can reach is
+// intact, and after a full collection nothing else is left.
+#ifndef TESTS_STRESS_MODEL_H
+#define TESTS_STRESS_MODEL_H
+
+#include "tests/stress/round.h"
+
+#include <pthread.h>
+
+typedef struct model_object model_object;
+typedef struct model_type model_type;
+
+// What a slot should hold: the target's address, if there is one, plus `bits`.
+typedef struct model_value {
+  model_object *target;
+  scav_value bits;
+} model_value;
+
+struct model_object {
+  uint64_t serial;
+  const model_type *type;
+  size_t length;
+  size_t heap_bytes;
+  void *address; // NULL once the collector has found it dead.
+  void *birth_address;
+  bool non_moving;
+  uint32_t hash;       // 0 until it is asked for.
+  uint64_t reached_in; // The number of the last check that reached it.
+  size_t slot_count;
+  size_t outside_count; // The last slots of a custom object are in `outside`.
+  scav_value *outside;
+  model_value slots[];
+};
+
+// Adjacent slots outside the heap that the collector has been told are roots.
+typedef struct root_table {
+  const char *name;
+  size_t count;
+  scav_value *slots;
+  model_value *expected;
+} root_table;
+
+// One slot of an object or of a root table.
+typedef struct place {
+  scav_value *slot;
+  model_value *expected;
+  const model_object *owner; // NULL for a root.
+  const char *name;
+  size_t index;
+} place;
+
+void model_start(scav_thread *thread);
+
+// Takes over a record from `zeroed`, and gives it a serial number.
+void model_add(model_object *object);
+
+root_table root_table_create(const char *name, size_t count);
+place root_place(const root_table *table, size_t index);
+
+// Guards the object or root table whose model values start at `values`. Hold one at a time.
+pthread_mutex_t *model_lock(const model_value *values);
+
+static inline scav_value encode(model_value value) {
+  return (value.target != NULL ? (scav_value)value.target->address : 0) + value.bits;
+}
+
+// Fails unless the slot holds what the model expects, and returns that.
+model_value check_place(place at);
+
+// For a feature's `trace`: these check roots, and add their targets to what is reachable.
+void model_reach(model_object *object);
+void model_reach_table(const root_table *table);
+
+// The after_pause hook.
+void model_check(void *unused);
+
+// As of the last pause.
+uint64_t model_pauses(void);
+size_t model_live_bytes(void);
+
+#endif

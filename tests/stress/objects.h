@@ -1,0 +1,42 @@
+// The round's random types, and what their instances hold.
+//
+// Every word of an object is a slot, raw data that follows from its serial number, or one of two
+// reserved words: a type with a `moved` callback keeps its own address in word 0, and a custom
+// object keeps its model record in word 1.
+#ifndef TESTS_STRESS_OBJECTS_H
+#define TESTS_STRESS_OBJECTS_H
+
+#include "tests/stress/model.h"
+
+enum { MAX_FIXED_WORDS = 200 };
+
+struct model_type {
+  char name[48];
+  scav_type type;
+  scav_type_spec spec;
+  size_t reserved_words;
+  size_t offsets[MAX_FIXED_WORDS];
+  bool is_slot[MAX_FIXED_WORDS];
+};
+
+void register_types(random_source *random);
+const model_type *random_type(random_source *random);
+const model_type *random_type_with(random_source *random, scav_layout layout);
+
+// The length to allocate for about `words` words after the fixed part.
+size_t length_for(const model_type *type, size_t words, random_source *random);
+
+// Checks that a new object is zeroed, fills in its raw data and adds it to the model.
+model_object *adopt_object(scav_thread *thread, void *address, const model_type *type,
+                           size_t length, unsigned flags);
+
+place object_place(const model_object *object, size_t index);
+size_t payload_bytes(const model_object *object);
+
+// Checks all but the slots.
+void check_contents(const model_object *object);
+
+// Reports adjacent slots, in the form of the visitor that `choice` picks.
+void visit_slots(scav_visitor *visitor, scav_value *slots, size_t count, uint64_t choice);
+
+#endif

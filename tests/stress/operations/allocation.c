@@ -1,0 +1,109 @@
+// Allocating: single objects of every kind, whole structures, and garbage.
+#include "tests/stress/feature.h"
+#include "tests/stress/objects.h"
+
+// Returns NULL if there is no room, but fails if there clearly should have been.
+static void *allocate_raw(mutator *self, const model_type *type, size_t length, unsigned flags) {
+  uint64_t pauses = model_pauses();
+  void *address = NULL;
+  if (flags != 0 || one_in(&self->random, 8))
+    address = scav_alloc_with(self->thread, type->type, length, flags);
+  else if (type->spec.layout == SCAV_STRUCT)
+    address = scav_alloc(self->thread, type->type);
+  else
+    address = scav_alloc_array(self->thread, type->type, length);
+
+  if ((flags & SCAV_ALLOC_NO_COLLECT) != 0 || self->no_collect_depth > 0)
+    REQUIRE(model_pauses() == pauses, "an allocation that may not collect did");
+  else if (address == NULL && !this_round.injects_failures)
+    REQUIRE(model_live_bytes() > this_round.options.limit / 4,
+            "no room for a %s of length %zu, with %zu of %zu bytes live", type->name, length,
+            model_live_bytes(), this_round.options.limit);
+  return address;
+}
+
+// A new object needs no barriers.
+static void initialize_slot(model_object *object, size_t index, model_value value) {
+  *object_place(object, index).slot = encode(value);
+  object->slots[index] = value;
+}
+
+static model_object *allocate(mutator *self, const model_type *type, size_t words, unsigned flags) {
+  size_t length = length_for(type, words, &self->random);
+  void *address = allocate_raw(self, type, length, flags);
+  if (address == NULL) return NULL;
+  model_object *object = adopt_object(self->thread, address, type, length, flags);
+  for (size_t i = 0; i < object->slot_count; i += 1 + random_below(&self->random, 2 + i))
+    if (one_in(&self->random, 2)) initialize_slot(object, i, random_value(self));
+  return object;
+}
+
+static void allocate_into_register(mutator *self, const model_type *type, size_t words) {
+  unsigned flags = one_in(&self->random, 12) ? SCAV_ALLOC_NON_MOVING : 0;
+  if (one_in(&self->random, 12)) flags |= SCAV_ALLOC_NO_COLLECT;
+  model_object *object = allocate(self, type, words, flags);
+  set_random_register(self, object != NULL ? reference_to(self, object) : (model_value){0});
+}
+
+static void allocate_small(mutator *self) {
+  const model_type *type = random_type(&self->random);
+  allocate_into_register(self, type, random_size(&self->random, 7));
+}
+
+static void allocate_large(mutator *self) {
+  const model_type *type = random_type(&self->random);
+  size_t max_bits = type->spec.layout == SCAV_RAW_ARRAY ? 17 : 15;
+  size_t least = (size_t)1 << (8 + random_below(&self->random, max_bits - 8));
+  allocate_into_register(self, type, least + random_below(&self->random, least));
+}
+
+// Each new object points at the one before, and at random registers, which it then joins.
+static void build_chain(mutator *self) {
+  const model_type *type = random_type(&self->random);
+  size_t head = random_below(&self->random, REGISTERS);
+  for (size_t left = random_size(&self->random, 10); left > 0; left--) {
+    model_object *link = allocate(self, type, 2, 0);
+    if (link == NULL || link->slot_count == 0) return;
+    initialize_slot(link, 0, self->registers.expected[head]);
+    set_root(&self->registers, head, reference_to(self, link));
+    if (one_in(&self->random, 4)) set_random_register(self, reference_to(self, link));
+  }
+}
+
+// A wide array of new objects that are each in it many times, for workers to split and race over.
+static void build_fan(mutator *self) {
+  const model_type *type = random_type_with(&self->random, SCAV_REFERENCE_ARRAY);
+  model_object *fan = allocate(self, type, 1 + random_size(&self->random, 13), 0);
+  if (fan == NULL) return;
+  set_root(&self->registers, 0, reference_to(self, fan));
+  for (size_t left = fan->slot_count / 4; left > 0; left--) {
+    model_object *leaf = allocate(self, random_type(&self->random), 1, 0);
+    if (leaf == NULL) return;
+    for (size_t copies = 0; copies < 4; copies++) {
+      size_t index = random_below(&self->random, fan->slot_count);
+      fan->slots[index] = reference_to(self, leaf);
+      scav_store(self->thread, object_place(fan, index).slot, encode(fan->slots[index]));
+    }
+  }
+}
+
+// The model does not know these objects, which stay all zeroes. One lives for a while.
+static void allocate_garbage(mutator *self) {
+  void *blank = NULL;
+  scav_scope scope = SCAV_POINTER_ROOTS(self->thread, blank);
+  for (size_t left = random_size(&self->random, 9); left > 0; left--) {
+    const model_type *type = random_type(&self->random);
+    size_t length = length_for(type, random_size(&self->random, 9), &self->random);
+    void *address = allocate_raw(self, type, length, 0);
+    if (blank == NULL) blank = address;
+  }
+  scav_scope_leave(self->thread, scope);
+}
+
+static const operation operations[] = {
+    {.run = allocate_small, .weight = 2000},  {.run = allocate_large, .weight = 30},
+    {.run = build_chain, .weight = 40},       {.run = build_fan, .weight = 15},
+    {.run = allocate_garbage, .weight = 100}, {0},
+};
+
+const feature allocation_feature = {.operations = operations};
