@@ -41,7 +41,7 @@ static scav_options choose_options(const round_settings *settings, random_source
   options.workers = given_or(settings->workers, 1 + random_below(random, 4));
   options.limit = (size_t)8 << 20 << random_below(random, 5);
   options.min_heap = sometimes(random, 8, 2 << 20, 2);
-  options.young_size = sometimes(random, 2, 256 << 10, 3);
+  options.young_size = sometimes(random, 2, 512 << 10, 3);
   options.pretouch = one_in(random, 16);
   options.no_huge_pages = one_in(random, 2);
   options.bind_workers = one_in(random, 16);

@@ -1,0 +1,153 @@
+// Full collections: what slides, what stays, and what is freed.
+#include "tests/support/process.h"
+#include "tests/support/test_heap.h"
+
+#include <algorithm>
+
+namespace {
+
+class Compaction : public HeapTest {
+protected:
+  // Fills `nodes` with old objects, in order of address, whose values are their indexes.
+  void make_old_nodes(size_t count) {
+    nodes.resize(count);
+    ASSERT_TRUE(scav_globals_add(thread, nodes.data(), count));
+    for (Node *&node : nodes) node = make_node(0);
+    collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+    std::sort(nodes.begin(), nodes.end());
+    for (size_t i = 0; i < count; i++) nodes[i]->value = long(i);
+  }
+
+  void expect_nodes_intact() const {
+    for (size_t i = 0; i < nodes.size(); i++)
+      ASSERT_TRUE(nodes[i] == nullptr || nodes[i]->value == long(i)) << i;
+  }
+
+  std::vector<Node *> nodes;
+};
+
+TEST_F(Compaction, SlidesObjectsTogetherInTheirOrder) {
+  for (const char *workers : {"workers=1", "workers=4,wake_all"}) {
+    nodes.clear();
+    open(workers);
+    make_old_nodes(100000);
+    Node *const bottom = nodes[0];
+    for (size_t i = 0; i < nodes.size(); i++)
+      if (i % 3 != 1) nodes[i] = nullptr;
+    for (size_t i = 4; i < nodes.size(); i += 3) SCAV_SET(thread, nodes[i], next, nodes[i - 3]);
+    EXPECT_EQ(collect(SCAV_FULL).after.old, 33333 * node_bytes);
+    expect_nodes_intact();
+    for (size_t i = 4; i < nodes.size(); i += 3) {
+      ASSERT_EQ(value_of(nodes[i]), value_of(bottom) + i / 3 * node_bytes);
+      ASSERT_EQ(nodes[i]->next, nodes[i - 3]);
+    }
+  }
+}
+
+TEST_F(Compaction, LeavesDenseStretchesUnlessTheMaximumIsAskedFor) {
+  open("workers=4,wake_all");
+  make_old_nodes(200000);
+  const Node *const top = nodes.back();
+  nodes[0] = nullptr;
+  collect(SCAV_FULL);
+  EXPECT_EQ(nodes[1000], reinterpret_cast<const Node *>(value_of(top) - 198999 * node_bytes));
+  collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+  EXPECT_EQ(value_of(nodes.back()), value_of(top) - node_bytes);
+  expect_nodes_intact();
+}
+
+TEST_F(Compaction, APinAtTheTopDoesNotStrandTheRoomUnderIt) {
+  open("limit=32m,verify=false");
+  make_old_nodes(20 * MiB / node_bytes);
+  Node *const pinned = nodes.back();
+  ASSERT_TRUE(scav_pin(thread, pinned));
+  std::fill(nodes.begin(), nodes.end() - 1, nullptr);
+  collect(SCAV_FULL);
+  EXPECT_EQ(nodes.back(), pinned);
+  EXPECT_LT(usage().old, MiB);
+  EXPECT_TRUE(is_list(make_list(24 * MiB / node_bytes), 24 * MiB / node_bytes));
+}
+
+// Each round leaves a pin above the last one, so old space must reuse the room between them.
+TEST_F(Compaction, ARisingSeriesOfPinsDoesNotExhaustOldSpace) {
+  open("limit=16m,verify=false");
+  Node *pinned = nullptr;
+  constexpr size_t length = 6 * MiB / node_bytes;
+  for (int round = 0; round < (sanitized ? 10 : 30); round++) {
+    Node *list = make_list(length);
+    Scope scope(thread, list);
+    collect(SCAV_FULL);
+    Node *highest = list;
+    for (Node *node = list; node != nullptr; node = node->next) highest = std::max(highest, node);
+    ASSERT_TRUE(is_list(list, length));
+    highest->next = nullptr;
+    ASSERT_TRUE(scav_pin(thread, highest));
+    if (pinned != nullptr) scav_unpin(thread, pinned);
+    pinned = highest;
+  }
+}
+
+TEST_F(Compaction, FreesCyclesThroughEverySpace) {
+  open();
+  Node *old = make_node(1);
+  Node **large = nullptr;
+  {
+    Scope scope(thread, old, large);
+    large = make_array(100 * KiB);
+    tenure();
+    SCAV_SET(thread, old, next, make_node(2));
+    scav_store(thread, &old->next->next, value_of(large));
+    SCAV_ASSIGN(thread, large[0], old);
+  }
+  EXPECT_EQ(collect(SCAV_FULL).after.used, 0U);
+}
+
+TEST_F(Compaction, SweepingCoalescesTheNonMovingSpace) {
+  open("limit=16m");
+  for (size_t size : {size_t{200}, 5 * KiB, 100 * KiB, 10 * MiB}) {
+    std::vector<unsigned char *> chunks(10 * MiB / size);
+    ASSERT_TRUE(scav_globals_add(thread, chunks.data(), chunks.size()));
+    for (unsigned char *&chunk : chunks) chunk = make_bytes(size, SCAV_ALLOC_NON_MOVING);
+    for (size_t i = 0; i < chunks.size(); i += 2) chunks[i] = nullptr;
+    collect(SCAV_FULL);
+    ASSERT_TRUE(scav_globals_remove(thread, chunks.data(), chunks.size()));
+    EXPECT_EQ(collect(SCAV_FULL).after.non_moving, 0U);
+  }
+}
+
+using PastFourGiB = HeapTest;
+
+TEST_F(PastFourGiB, AnArrayIsAllocatedHashedScannedAndWalked) {
+  SKIP_IF_SANITIZED();
+  open("limit=6g,verify=false,no_huge_pages");
+  constexpr size_t length = (4 * GiB + 64 * MiB) / 8;
+  Node **array = make_array(length);
+  Scope scope(thread, array);
+  uint32_t hash = scav_identity_hash(thread, array);
+  array[length - 2] = make_node(1, SCAV_ALLOC_NO_COLLECT);
+  collect(SCAV_FULL);
+  SCAV_ASSIGN(thread, array[length - 1], make_list(3));
+  EXPECT_EQ(collect(SCAV_YOUNG).dirty_cards, 1U);
+  EXPECT_TRUE(is_list(array[length - 1], 3));
+  EXPECT_EQ(array[length - 2]->value, 1);
+  EXPECT_EQ(scav_length(array), length);
+  EXPECT_EQ(scav_size_of(thread, array), 8 * length + 16);
+  EXPECT_EQ(scav_identity_hash(thread, array), hash);
+  EXPECT_EQ(scav_find_object(thread, &array[length - 1]), array);
+}
+
+// It needs 5 GiB of memory, so it runs only with --gtest_also_run_disabled_tests.
+TEST_F(PastFourGiB, DISABLED_SmallObjectsSlide) {
+  open("limit=6g,verify=false");
+  constexpr size_t length = (4 * GiB + 64 * MiB) / node_bytes;
+  Node *below = make_list(1000);
+  Node *list = nullptr;
+  Scope scope(thread, below, list);
+  collect(SCAV_FULL);
+  list = make_list(length);
+  below = nullptr;
+  EXPECT_EQ(collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION).after.old, length * node_bytes);
+  EXPECT_TRUE(is_list(list, length));
+}
+
+} // namespace
