@@ -11,16 +11,16 @@ SCAV_BEGIN_DECLS
 
 enum { SCAV_CARD_SHIFT = 7, SCAV_CARD_SUMMARY_SHIFT = 18 };
 
-// Whether `address` lies in a space that has cards.
-SCAV_INLINE bool scav_has_card(const scav_thread *thread, uintptr_t address) {
-  return SCAV_UNLIKELY(address < thread->young_start) && address >= thread->heap_start;
+// Whether `at` lies in a space that has cards.
+SCAV_INLINE bool scav_has_card(const scav_thread *thread, uintptr_t at) {
+  return SCAV_UNLIKELY(at < thread->young_start) && at >= thread->heap_start;
 }
 
-// Dirties the card of `address`, given the two biased tables.
-SCAV_INLINE void scav_mark_card(uintptr_t cards, uintptr_t card_summary, uintptr_t address) {
-  uint8_t *summary = (uint8_t *)(card_summary + (address >> SCAV_CARD_SUMMARY_SHIFT));
+// Dirties the card of `at`, given the two biased tables.
+SCAV_INLINE void scav_mark_card(uintptr_t cards, uintptr_t card_summary, uintptr_t at) {
+  uint8_t *summary = (uint8_t *)(card_summary + (at >> SCAV_CARD_SUMMARY_SHIFT));
   // Relaxed: marks are read only after the writer has stopped, which orders them.
-  __atomic_store_n((uint8_t *)(cards + (address >> SCAV_CARD_SHIFT)), 1, __ATOMIC_RELAXED);
+  __atomic_store_n((uint8_t *)(cards + (at >> SCAV_CARD_SHIFT)), 1, __ATOMIC_RELAXED);
   // Threads share summary lines, so write one only to change it.
   if (__atomic_load_n(summary, __ATOMIC_RELAXED) == 0)
     __atomic_store_n(summary, 1, __ATOMIC_RELAXED);

@@ -1,0 +1,35 @@
+// The state of one heap. Nothing about a heap is global.
+#ifndef CORE_HEAP_H
+#define CORE_HEAP_H
+
+#include "core/fault_injector.h"
+#include "core/object/type_table.h"
+#include "core/space/sizing.h"
+#include "core/space/spaces.h"
+#include "core/thread/safepoint.h"
+
+#include <scav/heap.h>
+
+struct scav_heap {
+  scav_options options;
+  type_table types;
+  heap_spaces spaces;
+  sizing_policy sizing;
+  mutator_registry mutators;
+  fault_injector faults;
+
+  // Completed collections. Only a pause writes them, under the spaces' lock.
+  uint64_t young_collections;
+  uint64_t full_collections;
+
+  // The layers above, which the core does not know.
+  struct root_set *roots;
+  struct collector *collector;
+};
+
+// Stable while the caller is a running mutator, since no pause can happen meanwhile.
+static inline uint64_t heap_collections(const scav_heap *heap) {
+  return heap->young_collections + heap->full_collections;
+}
+
+#endif

@@ -1,0 +1,49 @@
+// The calls of scav/object.h that need only the heap.
+#include "core/heap.h"
+#include "core/thread/mutator.h"
+
+#include <scav/object.h>
+
+size_t scav_size_of(const scav_thread *thread, const void *object) {
+  word header = load_header((address)object);
+  return extent_bytes(object_extent(&thread->heap->types, (address)object, header));
+}
+
+uint32_t scav_identity_hash(scav_thread *thread, void *object) {
+  word header = load_header((address)object);
+  for (;;) {
+    uint32_t hash = (header >> HASH_SHIFT) & HASH_MASK;
+    if (hash) return hash;
+    hash = (uint32_t)(next_random(&mutator_from(thread)->hash_state) >> 33);
+    // Relaxed: the hash guards nothing. A zero hash changes nothing, and the loop draws again.
+    word hashed = header | (word)hash << HASH_SHIFT;
+    if (__atomic_compare_exchange_n(header_of((address)object), &header, hashed, false,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      header = hashed;
+  }
+}
+
+scav_space scav_space_of(const scav_heap *heap, const void *at) {
+  const heap_spaces *spaces = &heap->spaces;
+  if (extent_holds(spaces->young.range, (address)at)) return SCAV_YOUNG_SPACE;
+  if (extent_holds(spaces->old.range, (address)at)) return SCAV_OLD_SPACE;
+  if (extent_holds(spaces->non_moving.range, (address)at)) return SCAV_NON_MOVING_SPACE;
+  return SCAV_OUTSIDE_HEAP;
+}
+
+bool scav_is_young(const scav_thread *thread, const void *object) {
+  return spaces_is_young(&thread->heap->spaces, (address)object);
+}
+
+void *scav_find_object(scav_thread *thread, const void *at) {
+  heap_spaces *spaces = &thread->heap->spaces;
+  address object = 0;
+  spaces_lock(spaces);
+  if (extent_holds(old_space_used_range(&spaces->old), (address)at) ||
+      extent_holds(non_moving_used_range(&spaces->non_moving), (address)at)) {
+    address start = block_offset_table_find(&spaces->offsets, spaces->types, (address)at);
+    object = chunk_at(spaces->types, start).object;
+  }
+  spaces_unlock(spaces);
+  return (address)at >= object ? (void *)object : NULL;
+}

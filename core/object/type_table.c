@@ -1,0 +1,196 @@
+#include "core/object/type_table.h"
+
+#include "core/error.h"
+#include "core/heap.h"
+#include "core/os/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_ALIGNMENT = 4096, MAX_DECLARED_BYTES = 1 << 30 };
+
+static size_t table_bytes(const type_table *types) { return 3 * types->capacity * WORD_BYTES; }
+
+bool type_table_init(type_table *types, size_t max_types) {
+  *types = (type_table){.capacity = min_size(max_types + 1, (size_t)1 << (64 - SCAV_TYPE_SHIFT)),
+                        .count = 1,
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
+  types->shapes = os_map(table_bytes(types));
+  if (!types->shapes) return false;
+  types->infos = (type_info **)(types->shapes + types->capacity);
+  types->data = (void **)(types->infos + types->capacity);
+  return true;
+}
+
+static void free_info(type_info *type) {
+  if (type) free(type->name);
+  free(type);
+}
+
+void type_table_destroy(type_table *types) {
+  for (size_t index = 1; index < types->count; index++) free_info(types->infos[index]);
+  os_unmap(types->shapes, table_bytes(types));
+}
+
+const type_info *type_table_find(const type_table *types, size_t index) {
+  // Pairs with the release in add_type, for callers that ask about an arbitrary index.
+  return index < types->capacity ? __atomic_load_n(&types->infos[index], __ATOMIC_ACQUIRE) : NULL;
+}
+
+// What is wrong with `spec`, or NULL.
+static const char *find_fault(const scav_type_spec *spec) {
+  bool custom = spec->layout == SCAV_CUSTOM;
+  if ((unsigned)spec->layout > SCAV_CUSTOM) return "layout is not a scav_layout";
+  if (spec->size > MAX_DECLARED_BYTES) return "size is over 1 GiB";
+  if (spec->element_size > MAX_DECLARED_BYTES) return "element_size is over 1 GiB";
+  if (spec->alignment > MAX_ALIGNMENT || (spec->alignment & (spec->alignment - 1)))
+    return "alignment is not a power of two up to 4096";
+  if (custom && !spec->scan) return "a custom type needs a scan callback";
+  if (!custom && spec->scan) return "only a custom type takes a scan callback";
+  if (custom && (spec->size || spec->reference_count))
+    return "a custom type takes no size or reference_offsets";
+  if (spec->element_size && spec->layout != SCAV_RAW_ARRAY)
+    return "only a raw array takes an element_size";
+  if (spec->layout == SCAV_REFERENCE_ARRAY && spec->size % WORD_BYTES)
+    return "size is not a multiple of 8, so the elements would be misaligned";
+  if (spec->reference_count && !spec->reference_offsets) return "reference_offsets is NULL";
+  if (spec->reference_count > spec->size / WORD_BYTES)
+    return "there are more reference offsets than its size has room for";
+  return NULL;
+}
+
+static int compare_offsets(const void *a, const void *b) {
+  return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+static size_t element_bytes_of(const scav_type_spec *spec) {
+  if (spec->layout == SCAV_STRUCT) return 0;
+  return spec->layout == SCAV_REFERENCE_ARRAY ? WORD_BYTES : max_size(spec->element_size, 1);
+}
+
+static type_info *make_info(const scav_type_spec *spec, const char *name) {
+  type_info *type = malloc(sizeof *type + spec->reference_count * sizeof(size_t));
+  if (!type) return NULL;
+  *type = (type_info){.name = strdup(name),
+                      .layout = spec->layout,
+                      .fixed_bytes = spec->size,
+                      .element_bytes = element_bytes_of(spec),
+                      .alignment = max_size(spec->alignment, WORD_BYTES),
+                      .scan = spec->scan,
+                      .moved = spec->moved,
+                      .reference_count = spec->reference_count};
+  if (!type->name) {
+    free(type);
+    return NULL;
+  }
+  for (size_t i = 0; i < spec->reference_count; i++)
+    type->reference_offsets[i] = spec->reference_offsets[i];
+  qsort(type->reference_offsets, type->reference_count, sizeof(size_t), compare_offsets);
+  return type;
+}
+
+static bool check_offsets(const type_info *type, scav_error *error) {
+  for (size_t i = 0; i < type->reference_count; i++) {
+    size_t offset = type->reference_offsets[i];
+    const char *fault = NULL;
+    if (offset % WORD_BYTES) fault = "is not a multiple of 8";
+    if (offset > type->fixed_bytes - WORD_BYTES) fault = "lies outside the struct";
+    if (i > 0 && offset == type->reference_offsets[i - 1]) fault = "is given twice";
+    if (fault)
+      return fail_with(error, SCAV_INVALID_ARGUMENT, "type \"%.100s\": reference offset %zu %s",
+                       type->name, offset, fault);
+  }
+  return true;
+}
+
+static shape shape_of(const type_info *type) {
+  bool is_struct = type->layout == SCAV_STRUCT;
+  size_t words = (is_struct ? round_payload(type->fixed_bytes) : type->fixed_bytes) / WORD_BYTES;
+  if (type->moved || words > (is_struct ? SHAPE_MAX_STRUCT_WORDS : SHAPE_MAX_FIXED_WORDS))
+    return SHAPE_GENERAL;
+  uint64_t references = 0;
+  for (size_t i = 0; i < type->reference_count; i++)
+    references |= (uint64_t)1 << (type->reference_offsets[i] / WORD_BYTES);
+  if (is_struct) return struct_shape(words, references);
+
+  if (type->fixed_bytes % WORD_BYTES || type->element_bytes > UINT16_MAX) return SHAPE_GENERAL;
+  static const unsigned forms[] = {[SCAV_REFERENCE_ARRAY] = SHAPE_REFERENCE_ARRAY,
+                                   [SCAV_RAW_ARRAY] = SHAPE_RAW_ARRAY,
+                                   [SCAV_CUSTOM] = SHAPE_CUSTOM};
+  return array_shape(forms[type->layout], words, type->element_bytes, references);
+}
+
+// Leaves the inline fields zero for whatever only the slow path may allocate.
+static scav_type handle_of(const type_info *type, size_t index) {
+  scav_type handle = {.header = index << SCAV_TYPE_SHIFT};
+  size_t least_bytes = type_prefix_bytes(type) + type_payload_bytes(type, 0);
+  if (type->alignment > WORD_BYTES || least_bytes > MAX_SMALL_OBJECT_BYTES) return handle;
+  if (type->layout == SCAV_STRUCT) {
+    handle.inverted_bytes = ~(uint32_t)least_bytes;
+  } else if (type->fixed_bytes % WORD_BYTES == 0 && type->fixed_bytes / WORD_BYTES <= UINT8_MAX &&
+             type->element_bytes <= UINT8_MAX) {
+    handle.fixed_words = (uint8_t)(type->fixed_bytes / WORD_BYTES);
+    handle.element_bytes = (uint8_t)type->element_bytes;
+    handle.inline_lengths =
+        (uint16_t)((MAX_SMALL_OBJECT_BYTES - least_bytes) / type->element_bytes);
+  }
+  return handle;
+}
+
+// Returns the type's index, or 0 if the table is full.
+static size_t add_type(type_table *types, type_info *type, void *data) {
+  pthread_mutex_lock(&types->lock);
+  size_t index = types->count < types->capacity ? types->count++ : 0;
+  if (index) {
+    types->shapes[index] = shape_of(type);
+    types->data[index] = data;
+    __atomic_store_n(&types->infos[index], type, __ATOMIC_RELEASE);
+  }
+  pthread_mutex_unlock(&types->lock);
+  return index;
+}
+
+scav_type scav_type_register(scav_heap *heap, const scav_type_spec *spec, scav_error *error) {
+  const char *name = spec->name ? spec->name : "unnamed";
+  const char *fault = find_fault(spec);
+  if (fault) {
+    fail_with(error, SCAV_INVALID_ARGUMENT, "type \"%.100s\": %s", name, fault);
+    return (scav_type){0};
+  }
+  type_info *type = make_info(spec, name);
+  if (!type) {
+    fail_with(error, SCAV_OUT_OF_MEMORY, "type \"%.100s\": out of memory", name);
+  } else if (check_offsets(type, error)) {
+    size_t index = add_type(&heap->types, type, spec->data);
+    if (index) return handle_of(type, index);
+    fail_with(error, SCAV_LIMIT_REACHED, "type \"%.100s\": the heap already has max_types=%zu",
+              name, heap->options.max_types);
+  }
+  free_info(type);
+  return (scav_type){0};
+}
+
+scav_type scav_struct_type(scav_heap *heap, const char *name, size_t size, size_t alignment,
+                           const size_t *reference_offsets, size_t reference_count) {
+  scav_type_spec spec = {.name = name,
+                         .size = size,
+                         .alignment = alignment,
+                         .reference_offsets = reference_offsets,
+                         .reference_count = reference_count};
+  return scav_type_register(heap, &spec, NULL);
+}
+
+scav_type scav_reference_array_type(scav_heap *heap, const char *name) {
+  scav_type_spec spec = {.name = name, .layout = SCAV_REFERENCE_ARRAY};
+  return scav_type_register(heap, &spec, NULL);
+}
+
+scav_type scav_raw_array_type(scav_heap *heap, const char *name, size_t element_size) {
+  scav_type_spec spec = {.name = name, .layout = SCAV_RAW_ARRAY, .element_size = element_size};
+  return scav_type_register(heap, &spec, NULL);
+}
+
+const char *scav_type_name(const scav_heap *heap, uint32_t type_index) {
+  const type_info *type = type_table_find(&heap->types, type_index);
+  return type ? type->name : NULL;
+}

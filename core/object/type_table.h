@@ -1,0 +1,55 @@
+// The registered types. The table's arrays never move, so readers take no lock: whoever has an
+// object or a scav_type is already ordered after its registration.
+#ifndef CORE_OBJECT_TYPE_TABLE_H
+#define CORE_OBJECT_TYPE_TABLE_H
+
+#include "core/object/shape.h"
+
+#include <pthread.h>
+#include <scav/types.h>
+
+// Larger objects are allocated in non-moving space.
+#define MAX_SMALL_OBJECT_BYTES (32 * KIB)
+
+typedef struct type_info {
+  char *name;
+  scav_layout layout;
+  size_t fixed_bytes;
+  size_t element_bytes; // Zero for a struct.
+  size_t alignment;
+  scav_scan_fn scan;
+  scav_moved_fn moved;
+  size_t reference_count;
+  size_t reference_offsets[]; // Ascending.
+} type_info;
+
+typedef struct type_table {
+  shape *shapes;
+  type_info **infos;
+  void **data;
+  size_t capacity;
+  size_t count; // Index 0 is the invalid type.
+  pthread_mutex_t lock;
+} type_table;
+
+bool type_table_init(type_table *types, size_t max_types);
+void type_table_destroy(type_table *types);
+
+// NULL unless `index` names a type.
+const type_info *type_table_find(const type_table *types, size_t index);
+
+static inline bool type_has_slots(const type_info *type) {
+  return type->reference_count > 0 || type->layout == SCAV_REFERENCE_ARRAY ||
+         type->layout == SCAV_CUSTOM;
+}
+
+// The header, and the size word if there is one.
+static inline size_t type_prefix_bytes(const type_info *type) {
+  return (size_t)WORD_BYTES * (type->layout == SCAV_STRUCT ? 1 : 2);
+}
+
+static inline size_t type_payload_bytes(const type_info *type, size_t length) {
+  return round_payload(type->fixed_bytes + length * type->element_bytes);
+}
+
+#endif

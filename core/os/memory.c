@@ -1,0 +1,62 @@
+#include "core/os/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static size_t page_bytes(void) { return (size_t)getpagesize(); }
+
+static void *map_anonymous(size_t bytes, int protection) {
+  void *memory = mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
+
+static void advise(extent range, int advice) {
+  if (!extent_is_empty(range)) (void)madvise((void *)range.start, extent_bytes(range), advice);
+}
+
+extent os_reserve(size_t bytes) {
+  address mapped = (address)map_anonymous(bytes + HUGE_PAGE_BYTES, PROT_NONE);
+  if (!mapped) return (extent){0};
+  address start = align_up(mapped, HUGE_PAGE_BYTES);
+  os_release((extent){mapped, start});
+  os_release((extent){start + bytes, mapped + bytes + HUGE_PAGE_BYTES});
+  return (extent){start, start + bytes};
+}
+
+void *os_map(size_t bytes) {
+  void *memory = map_anonymous(bytes, PROT_READ | PROT_WRITE);
+  // Where huge pages are the system's default, one write to a sparse table would cost 2 MiB.
+  if (memory) os_advise_huge_pages((extent){(address)memory, (address)memory + bytes}, false);
+  return memory;
+}
+
+void os_release(extent range) {
+  if (!extent_is_empty(range)) (void)munmap((void *)range.start, extent_bytes(range));
+}
+
+void os_unmap(void *memory, size_t bytes) {
+  if (memory) os_release((extent){(address)memory, (address)memory + bytes});
+}
+
+bool os_make_accessible(extent range) {
+  return mprotect((void *)range.start, extent_bytes(range), PROT_READ | PROT_WRITE) == 0;
+}
+
+void os_make_inaccessible(extent range) {
+  (void)mprotect((void *)range.start, extent_bytes(range), PROT_NONE);
+}
+
+void os_advise_huge_pages(extent range, bool wanted) {
+  advise(range, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+void os_discard(extent range) {
+  advise((extent){align_up(range.start, page_bytes()), align_down(range.end, page_bytes())},
+         MADV_DONTNEED);
+}
+
+void os_touch(extent range) {
+  if (extent_is_empty(range)) return;
+  advise((extent){align_down(range.start, page_bytes()), align_up(range.end, page_bytes())},
+         MADV_POPULATE_WRITE);
+}

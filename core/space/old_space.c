@@ -1,0 +1,75 @@
+#include "core/space/old_space.h"
+
+#include "core/space/spaces.h"
+
+enum { LEAST_GAP_BYTES = 2048, GAP_TRIES = 4 };
+
+static extent take_from_top(heap_spaces *spaces, size_t bytes) {
+  old_space *old = &spaces->old;
+  extent buffer = {old->top, align_up(old->top + bytes, OFFSET_STEP_BYTES)};
+  if (buffer.end > old->range.end || !spaces_commit(spaces, buffer)) return (extent){0};
+  old->top = buffer.end;
+  return buffer;
+}
+
+static extent take_from_gap(heap_spaces *spaces, word *link, size_t bytes) {
+  extent gap = gap_extent(*link);
+  bytes = align_up(bytes, OFFSET_STEP_BYTES);
+  bool whole = extent_bytes(gap) < bytes + LEAST_GAP_BYTES;
+  if (!spaces_commit(spaces, whole ? gap : (extent){gap.end - bytes, gap.end})) return (extent){0};
+  return gap_list_take(&spaces->old.gaps, link, bytes, LEAST_GAP_BYTES);
+}
+
+static extent take(heap_spaces *spaces, size_t least, size_t most, size_t gap_tries) {
+  word *link = gap_list_find(&spaces->old.gaps, least, gap_tries);
+  extent buffer = link ? take_from_gap(spaces, link, most) : (extent){0};
+  return extent_is_empty(buffer) ? take_from_top(spaces, most) : buffer;
+}
+
+extent old_space_take(heap_spaces *spaces, size_t least, size_t most) {
+  extent buffer = take(spaces, least, most, GAP_TRIES);
+  return extent_is_empty(buffer) ? take(spaces, least, least, SIZE_MAX) : buffer;
+}
+
+void old_space_fill(const heap_spaces *spaces, extent gap) {
+  write_filler(gap);
+  block_offset_table_record(&spaces->offsets, gap);
+}
+
+void old_space_add_gap(heap_spaces *spaces, extent gap) {
+  if (!old_space_would_list(gap)) {
+    old_space_fill(spaces, gap);
+    return;
+  }
+  extent listed = {align_up(gap.start, CARD_BYTES), align_down(gap.end, OFFSET_STEP_BYTES)};
+  // A gap that ends on the edge of a granule can begin in one that nothing else needs.
+  commit_map_commit(&spaces->commits, (extent){gap.start, listed.start + GAP_HEAD_BYTES});
+  old_space_fill(spaces, (extent){gap.start, listed.start});
+  gap_list_add(&spaces->old.gaps, listed);
+  block_offset_table_record(&spaces->offsets, listed);
+  old_space_fill(spaces, (extent){listed.end, gap.end});
+}
+
+void old_space_set_end(heap_spaces *spaces, address end) {
+  spaces->old.top = align_up(end, CARD_BYTES);
+  old_space_fill(spaces, (extent){end, spaces->old.top});
+}
+
+void old_space_retire(heap_spaces *spaces, extent unused) {
+  if (unused.end == spaces->old.top) {
+    old_space_set_end(spaces, unused.start);
+  } else {
+    old_space_add_gap(spaces, unused);
+  }
+}
+
+size_t old_space_release(heap_spaces *spaces, size_t enough) {
+  const old_space *old = &spaces->old;
+  size_t freed = 0;
+  if (old->top < old->range.end)
+    freed = commit_map_decommit(&spaces->commits, (extent){old->top, old->range.end}, enough);
+  for (address gap = old->gaps.first; gap && freed < enough; gap = *gap_link(gap))
+    freed += commit_map_decommit(
+        &spaces->commits, (extent){gap + GAP_HEAD_BYTES, gap_extent(gap).end}, enough - freed);
+  return freed;
+}

@@ -1,0 +1,76 @@
+// The sizing policy: when to collect, which kind, when to promote, and how much memory to keep.
+//
+// It goes by bytes alone, never by time, so that a run with one thread repeats exactly. The spaces'
+// lock guards its state.
+#ifndef CORE_SPACE_SIZING_H
+#define CORE_SPACE_SIZING_H
+
+#include "core/space/spaces.h"
+
+// Bytes that a scavenge copied, by the age that they had before it.
+typedef struct age_table {
+  size_t bytes[MAX_AGE + 1];
+} age_table;
+
+typedef struct sizing_policy {
+  const scav_options *options;
+  heap_spaces *spaces;
+
+  size_t allocated;   // By mutators since the last collection, in young and non-moving space.
+  size_t eden_budget; // How much they may allocate before the next.
+  size_t eden_target; // What that would be with room to spare.
+  size_t least_eden;
+  unsigned quiet_scavenges; // In a row, in which next to nothing survived.
+
+  size_t expected_survivors; // Of the next scavenge.
+  size_t expected_promotion;
+  unsigned tenuring_threshold;
+  unsigned direct_promotions; // Scavenges left that skip the survivor stage.
+  size_t aged_bytes;          // What the last scavenge left in young space.
+
+  size_t live_after_full;
+  size_t full_threshold; // Of old bytes, in both spaces.
+
+  size_t external;
+  size_t external_floor;      // The least that it has been since the last collection,
+  size_t external_full_floor; // and since the last full one.
+} sizing_policy;
+
+void sizing_init(sizing_policy *sizing, const scav_options *options, heap_spaces *spaces);
+
+// Fits the smallest young space to the processor's last-level cache.
+void sizing_note_cache(sizing_policy *sizing, size_t cache_bytes);
+
+void sizing_note_external(sizing_policy *sizing, ptrdiff_t bytes);
+bool sizing_external_is_due(const sizing_policy *sizing);
+
+// How many more bytes may be allocated before a collection.
+static inline size_t sizing_allowance(const sizing_policy *sizing) {
+  return subtract_or_zero(sizing->eden_budget, sizing->allocated);
+}
+
+bool sizing_wants_full(const sizing_policy *sizing);
+
+// Whether so little is free that it pays to compact even dense stretches.
+bool sizing_is_tight(const sizing_policy *sizing);
+
+// After the most thorough collection: whether going on would mean little else but collecting.
+bool sizing_is_exhausted(const sizing_policy *sizing);
+
+void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
+                           size_t promoted);
+void sizing_after_full(sizing_policy *sizing);
+
+// The calls below take the lock, and are made while mutators run.
+
+// Touches what the pretouch option asks for.
+void sizing_pretouch(sizing_policy *sizing);
+
+// Touches the memory that the next scavenge is expected to copy into, in step with allocation.
+// Returns whether eden is half full.
+bool sizing_prepare_copy_reserve(sizing_policy *sizing);
+
+// Gives back memory that the heap is not expected to need.
+void sizing_release_surplus(sizing_policy *sizing, bool after_full);
+
+#endif

@@ -1,0 +1,48 @@
+// Stopping the world.
+//
+// A thread's state word is its poll flag. It changes as follows, where * needs the registry's lock:
+//
+//   RUNNING <-> BLOCKED       the thread, entering and leaving a blocking region
+//   RUNNING  -> ASKED   *     the stopper, which then waits for it
+//   BLOCKED  -> PARKED  *     the stopper, which need not wait
+//   ASKED    -> PARKED  *     the thread, at a poll or entering a blocking region
+//   PARKED   -> RUNNING *     the thread, once no pause is in progress
+//
+// A thread that stays blocked stays PARKED, and is on no list that a stop walks, so stopping costs
+// nothing for threads that have not run since the last pause.
+#ifndef CORE_THREAD_SAFEPOINT_H
+#define CORE_THREAD_SAFEPOINT_H
+
+#include "core/thread/mutator.h"
+#include "core/vector.h"
+
+#include <pthread.h>
+
+typedef enum mutator_state { RUNNING, ASKED, BLOCKED, PARKED } mutator_state;
+
+typedef struct mutator_registry {
+  pthread_mutex_t lock;
+  bool stopping;
+  size_t awaited;  // ASKED threads. Atomic, because the stopper spins on it.
+  size_t resuming; // Threads waiting to run. They all do before the next stop, so none starves.
+  mutator *active;
+  vector all; // It changes only while no stop is in progress.
+  uint64_t attachments;
+  pthread_cond_t all_stopped;
+  pthread_cond_t resumed;
+} mutator_registry;
+
+void registry_init(mutator_registry *registry);
+void registry_destroy(mutator_registry *registry);
+
+// Adds a thread and lets it run, after any pause in progress.
+bool registry_add(mutator_registry *registry, mutator *thread);
+void registry_remove(mutator_registry *registry, mutator *thread);
+
+// Stops every other thread, and gives the time of the request. Returns false instead if another
+// thread got there first; the caller has then waited out that pause.
+bool safepoint_begin(mutator *self, uint64_t *requested_ns);
+
+void safepoint_end(mutator *self);
+
+#endif

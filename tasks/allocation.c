@@ -1,0 +1,189 @@
+// The slow path of allocation: refilling a buffer, large objects, and collecting for room.
+#include "core/error.h"
+#include "tasks/pause.h"
+
+#include <scav/alloc.h>
+#include <string.h>
+
+#define FIRST_BUFFER_BYTES (2 * KIB)
+#define ZEROING_STEP_BYTES (8 * KIB)
+// Zeroing more than this is done in a blocking region.
+#define LONG_ZEROING_BYTES (256 * KIB)
+
+typedef struct allocation {
+  mutator *thread;
+  const type_info *type;
+  word header;
+  size_t length;
+  size_t bytes;
+  bool non_moving;
+  bool may_collect;
+  bool started_block; // Eden grew by about a block.
+  non_moving_claim claim;
+} allocation;
+
+static bool claim_buffer(allocation *wanted, size_t allowance) {
+  mutator *thread = wanted->thread;
+  scav_heap *heap = thread->head.heap;
+  // Buffers double, so that a thread which allocates little holds little.
+  size_t most = clamp_size(2 * thread->next_buffer_bytes, FIRST_BUFFER_BYTES, BLOCK_BYTES);
+  most = min_size(most, min_size(allowance, heap->sizing.eden_budget / 16));
+  thread->next_buffer_bytes = most;
+  mutator_retire_buffer(thread);
+  extent buffer = young_space_take(&heap->spaces, wanted->bytes,
+                                   max_size(align_down(most, WORD_BYTES), wanted->bytes));
+  thread->head.top = thread->head.end = thread->zeroed_end = buffer.start;
+  thread->buffer_end = buffer.end;
+  size_t before = heap->sizing.allocated;
+  heap->sizing.allocated += extent_bytes(buffer);
+  wanted->started_block = before / BLOCK_BYTES != heap->sizing.allocated / BLOCK_BYTES;
+  return !extent_is_empty(buffer);
+}
+
+static bool claim_non_moving(allocation *wanted) {
+  scav_heap *heap = wanted->thread->head.heap;
+  wanted->claim = non_moving_claim_chunk(&heap->spaces, wanted->bytes,
+                                         type_prefix_bytes(wanted->type), wanted->type->alignment);
+  heap->sizing.allocated += extent_bytes(wanted->claim.place);
+  return !extent_is_empty(wanted->claim.place);
+}
+
+// Claims memory whether or not a collection is due. The caller holds the spaces' lock.
+static bool claim_locked(allocation *wanted) {
+  const sizing_policy *sizing = &wanted->thread->head.heap->sizing;
+  if (wanted->non_moving) return claim_non_moving(wanted);
+  return claim_buffer(wanted, max_size(sizing_allowance(sizing), FIRST_BUFFER_BYTES));
+}
+
+static bool claim_in_pause(void *context) {
+  allocation *wanted = context;
+  heap_spaces *spaces = &wanted->thread->head.heap->spaces;
+  spaces_lock(spaces);
+  bool claimed = claim_locked(wanted);
+  spaces_unlock(spaces);
+  return claimed;
+}
+
+// Claims memory, unless a collection is due or there is none; `*cause` then says which.
+static bool claim_unless_due(allocation *wanted, scav_cause *cause) {
+  scav_heap *heap = wanted->thread->head.heap;
+  const sizing_policy *sizing = &heap->sizing;
+  spaces_lock(&heap->spaces);
+  bool external = sizing_external_is_due(sizing);
+  // An object larger than eden gains nothing from collecting one that is still empty.
+  bool eden_is_full = wanted->bytes > sizing_allowance(sizing) &&
+                      (sizing->allocated > 0 || sizing_wants_full(sizing));
+  bool claimed = !(wanted->may_collect && (external || eden_is_full)) && claim_locked(wanted);
+  spaces_unlock(&heap->spaces);
+  *cause = external ? SCAV_CAUSE_EXTERNAL_MEMORY : SCAV_CAUSE_ALLOCATION;
+  return claimed;
+}
+
+static bool fits_buffer(const allocation *wanted) {
+  const mutator *thread = wanted->thread;
+  // scav_report_external lowers the inline end to ask for a look at the policy.
+  bool interrupted = thread->head.end < thread->zeroed_end && wanted->may_collect &&
+                     !thread->head.heap->options.collect_every;
+  return !wanted->non_moving && !interrupted &&
+         wanted->bytes <= thread->buffer_end - thread->head.top;
+}
+
+static bool claim_memory(allocation *wanted) {
+  pause_request request = {.kind = SCAV_YOUNG, .claim = claim_in_pause, .context = wanted};
+  while (!fits_buffer(wanted) && !claim_unless_due(wanted, &request.cause)) {
+    if (!wanted->may_collect) return false;
+    pause_result result = run_pause(wanted->thread, &request);
+    if (result != PAUSE_PREEMPTED) return result == PAUSE_DONE;
+  }
+  return true;
+}
+
+static address make_in_buffer(const allocation *wanted) {
+  mutator *thread = wanted->thread;
+  address start = thread->head.top;
+  thread->head.top += wanted->bytes;
+  if (thread->head.top > thread->zeroed_end) {
+    address end = min_size(thread->head.top + ZEROING_STEP_BYTES, thread->buffer_end);
+    memset(word_at(thread->zeroed_end), 0, end - thread->zeroed_end);
+    thread->zeroed_end = end;
+  }
+  bool counts_each = thread->head.heap->options.collect_every != 0;
+  thread->head.end = counts_each ? thread->head.top : thread->zeroed_end;
+  address object = start + type_prefix_bytes(wanted->type);
+  *word_at(start) = size_word(wanted->length); // A struct's header goes over it.
+  *header_of(object) = wanted->header;
+  return object;
+}
+
+static address make_non_moving(const allocation *wanted) {
+  scav_thread *thread = &wanted->thread->head;
+  extent dirty = {wanted->claim.place.start + WORD_BYTES, wanted->claim.zero_from};
+  if (!extent_is_empty(dirty)) {
+    bool blocks = wanted->may_collect && extent_bytes(dirty) > LONG_ZEROING_BYTES;
+    if (blocks) scav_blocking_enter(thread);
+    memset(word_at(dirty.start), 0, extent_bytes(dirty));
+    if (blocks) scav_blocking_leave(thread);
+  }
+  heap_spaces *spaces = &thread->heap->spaces;
+  spaces_lock(spaces);
+  address object = non_moving_install(spaces, wanted->claim.place, wanted->header, wanted->length);
+  spaces_unlock(spaces);
+  return object;
+}
+
+static void collect_if_nth(mutator *thread) {
+  scav_heap *heap = thread->head.heap;
+  size_t every = heap->options.collect_every;
+  if (!every || __atomic_add_fetch(&heap->collector->allocations, 1, __ATOMIC_RELAXED) % every)
+    return;
+  run_pause(thread, &(pause_request){.kind = SCAV_YOUNG, .cause = SCAV_CAUSE_COLLECT_EVERY});
+}
+
+// Does ahead of the next pause what would otherwise lengthen it.
+static void prepare_for_pause(scav_heap *heap) {
+  if (sizing_prepare_copy_reserve(&heap->sizing)) (void)collector_ensure_workers(heap->collector);
+}
+
+// The object's size, or SIZE_MAX if no heap could hold it.
+static size_t bytes_of(const type_info *type, size_t length) {
+  size_t element_bytes = 0;
+  if (__builtin_mul_overflow(length, type->element_bytes, &element_bytes) ||
+      element_bytes > PTRDIFF_MAX)
+    return SIZE_MAX;
+  return type_prefix_bytes(type) + type_payload_bytes(type, length);
+}
+
+static allocation describe(mutator *thread, scav_type type, size_t length, unsigned flags) {
+  mutator_check_running(thread, "scav_alloc");
+  const type_info *info = type_table_find(&thread->head.heap->types, scav_type_index(type));
+  if (!info) fatal("scav_alloc was given a type that is not registered with this heap");
+  if (info->layout == SCAV_STRUCT && length != 0)
+    fatal("scav_alloc_array was given the length %zu for the struct type \"%s\"", length,
+          info->name);
+  size_t bytes = bytes_of(info, length);
+  return (allocation){.thread = thread,
+                      .type = info,
+                      .header = type.header,
+                      .length = length,
+                      .bytes = bytes,
+                      .non_moving = (flags & SCAV_ALLOC_NON_MOVING) ||
+                                    bytes > MAX_SMALL_OBJECT_BYTES || info->alignment > WORD_BYTES,
+                      .may_collect = !(flags & SCAV_ALLOC_NO_COLLECT) && !thread->no_collect_depth};
+}
+
+void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsigned flags) {
+  scav_heap *heap = thread->heap;
+  allocation wanted = describe(mutator_from(thread), type, length, flags);
+  if (wanted.may_collect) {
+    scav_poll(thread);
+    collect_if_nth(wanted.thread);
+  }
+  if (wanted.bytes <= heap->spaces.commits.budget && claim_memory(&wanted)) {
+    if (wanted.started_block) prepare_for_pause(heap);
+    return (void *)(wanted.non_moving ? make_non_moving(&wanted) : make_in_buffer(&wanted));
+  }
+  scav_hooks hooks = collector_hooks(heap->collector);
+  if (hooks.on_out_of_memory && !(flags & SCAV_ALLOC_NO_COLLECT))
+    hooks.on_out_of_memory(thread, wanted.bytes, hooks.data);
+  return NULL;
+}

@@ -1,0 +1,127 @@
+// Creating and destroying a heap.
+#include "tasks/collector.h"
+
+#include "core/error.h"
+#include "core/options.h"
+
+static size_t block_list_bytes(const scav_heap *heap) {
+  return extent_bytes(heap->spaces.reservation) / BLOCK_BYTES * sizeof(address);
+}
+
+static bool create_collector(scav_heap *heap) {
+  collector *gc = heap->collector = aligned_alloc(_Alignof(collector), sizeof *gc);
+  if (!gc) return false;
+  *gc = (collector){.heap = heap,
+                    .created_ns = os_now_ns(),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .blocks = os_map(block_list_bytes(heap)),
+                    .tasks.pool = &gc->pool};
+  return gc->blocks != NULL;
+}
+
+static void destroy_collector(collector *gc) {
+  if (!gc) return;
+  if (gc->has_workers) worker_pool_destroy(&gc->pool);
+  os_unmap(gc->blocks, block_list_bytes(gc->heap));
+  free(gc->worker_figures);
+  free(gc);
+}
+
+static bool init_heap(scav_heap *heap, const scav_options *options, scav_error *error) {
+  registry_init(&heap->mutators);
+  if (!options_resolve(&heap->options, options, error) ||
+      !spaces_init(&heap->spaces, &heap->options, &heap->types, &heap->faults, error))
+    return false;
+  sizing_init(&heap->sizing, &heap->options, &heap->spaces);
+  bool pretouch = heap->options.pretouch;
+  if (!type_table_init(&heap->types, heap->options.max_types) || !root_set_create(heap) ||
+      !create_collector(heap) || (pretouch && !collector_ensure_workers(heap->collector)))
+    return fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for the heap's tables");
+  if (pretouch) sizing_pretouch(&heap->sizing);
+  return true;
+}
+
+scav_heap *scav_heap_create(const scav_options *options, scav_error *error) {
+  scav_heap *heap = calloc(1, sizeof *heap);
+  if (!heap) {
+    fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for a heap");
+    return NULL;
+  }
+  if (init_heap(heap, options, error)) return heap;
+  scav_heap_destroy(heap);
+  return NULL;
+}
+
+void scav_heap_destroy(scav_heap *heap) {
+  if (!heap) return;
+  scav_thread *caller = scav_current_thread(heap);
+  if (caller) mutator_detach(mutator_from(caller));
+  pthread_mutex_lock(&heap->mutators.lock);
+  size_t attached = heap->mutators.all.count;
+  pthread_mutex_unlock(&heap->mutators.lock);
+  if (attached > 0)
+    fatal("scav_heap_destroy was called while %zu other threads were attached", attached);
+  destroy_collector(heap->collector);
+  root_set_destroy(heap);
+  type_table_destroy(&heap->types);
+  spaces_destroy(&heap->spaces);
+  registry_destroy(&heap->mutators);
+  free(heap);
+}
+
+static bool create_workers(collector *gc) {
+  scav_heap *heap = gc->heap;
+  topology *machine = topology_load();
+  size_t count = heap->options.workers;
+  if (machine) {
+    if (!count) count = topology_default_workers(machine);
+    spaces_lock(&heap->spaces);
+    sizing_note_cache(&heap->sizing, topology_cache_bytes(machine));
+    spaces_unlock(&heap->spaces);
+  }
+  count = max_size(count, 1);
+  if (!worker_pool_init(&gc->pool, heap, count, machine)) return false;
+  gc->worker_figures = calloc(MAX_COLLECTIONS_PER_PAUSE * count, sizeof *gc->worker_figures);
+  if (!gc->worker_figures) worker_pool_destroy(&gc->pool);
+  return gc->worker_figures != NULL;
+}
+
+bool collector_ensure_workers(collector *gc) {
+  // Pairs with the release below.
+  if (__atomic_load_n(&gc->has_workers, __ATOMIC_ACQUIRE)) return true;
+  pthread_mutex_lock(&gc->lock);
+  bool ready = gc->has_workers || create_workers(gc);
+  __atomic_store_n(&gc->has_workers, ready, __ATOMIC_RELEASE);
+  pthread_mutex_unlock(&gc->lock);
+  return ready;
+}
+
+void scav_set_hooks(scav_heap *heap, const scav_hooks *hooks) {
+  collector *gc = heap->collector;
+  pthread_mutex_lock(&gc->lock);
+  gc->hooks = hooks ? *hooks : (scav_hooks){0};
+  pthread_mutex_unlock(&gc->lock);
+}
+
+scav_hooks collector_hooks(collector *gc) {
+  pthread_mutex_lock(&gc->lock);
+  scav_hooks hooks = gc->hooks;
+  pthread_mutex_unlock(&gc->lock);
+  return hooks;
+}
+
+void scan_overflowed_blocks(collector *gc, round_plan plan, task_fn scan_block) {
+  heap_spaces *spaces = &gc->heap->spaces;
+  while (spaces->marks.any_unscanned) {
+    spaces->marks.any_unscanned = false;
+    size_t count = 0;
+    for (size_t area = 0; area < SCRATCH_AREA; area++) {
+      extent rest = spaces->commits.accessible[area];
+      for (address block; (block = mark_bitmap_take_unscanned(&spaces->marks, rest));
+           rest.start = block + BLOCK_BYTES)
+        gc->blocks[count++] = block;
+    }
+    task_manager_enqueue(&gc->tasks, (task){scan_block, gc, count, NO_FIGURES});
+    task_manager_run(&gc->tasks, plan);
+  }
+}

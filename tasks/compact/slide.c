@@ -1,0 +1,200 @@
+// Moving regions to their planned places.
+//
+// Workers claim regions in address order. One whose destination still holds unread objects of
+// earlier regions reads its own into a bounce buffer first. So nobody waits before reading, and a
+// short slide does not make each region wait for the one before.
+//
+// Regions go in batches, each as large as the memory that can be committed for it, so that what
+// one batch vacates can pay for the next.
+#include "core/os/processor.h"
+#include "tasks/compact/compaction.h"
+
+#include <string.h>
+
+// Packs the marked words of `source` at `to`, which may overlap it from below.
+ALWAYS_INLINE void pack_live_words(const mark_bitmap *marks, extent source, word *to) {
+  for (address at = source.start; at < source.end;) {
+    size_t words = min_size((source.end - at) / WORD_BYTES, CELL_WORDS - mark_index(at));
+    uint64_t bits = (*mark_cell(marks, at) & mark_bits(at, words)) >> mark_index(at);
+    if (bits == UINT64_MAX) {
+      address run_end = next_unmarked(marks, (extent){at, source.end});
+      memmove(to, word_at(at), run_end - at);
+      to += (run_end - at) / WORD_BYTES;
+      at = run_end;
+      continue;
+    }
+    __builtin_prefetch(word_at(at + 2 * CELL_BYTES));
+    for (; bits; bits &= bits - 1) *to++ = word_at(at)[lowest_bit(bits)];
+    at += words * WORD_BYTES;
+  }
+}
+
+WITH_BIT_INSTRUCTIONS static void pack_fast(const mark_bitmap *marks, extent source, word *to) {
+  pack_live_words(marks, source, to);
+}
+
+static void read_region(const compaction *plan, address block, word *to) {
+  if (has_bit_instructions()) {
+    pack_fast(&plan->spaces->marks, planned_source(plan, block), to);
+  } else {
+    pack_live_words(&plan->spaces->marks, planned_source(plan, block), to);
+  }
+  // Pairs with is_vacant, after which another worker overwrites what was read here.
+  __atomic_store_n(&region_at(&plan->spaces->breaks, block)->unread, false, __ATOMIC_RELEASE);
+}
+
+// Whether every region but `own` has been read out of `place`.
+static bool is_vacant(const compaction *plan, extent place, address own) {
+  // A region reaches into the next block, and by one word into the one before.
+  address first = max_size(block_around(place.start).start - BLOCK_BYTES, plan->old_before.start);
+  for (address block = first; block <= place.end && block < min_size(own, plan->old_before.end);
+       block += BLOCK_BYTES) {
+    extent source = planned_source(plan, block);
+    if (source.start < place.end && place.start < source.end &&
+        __atomic_load_n(&region_at(&plan->spaces->breaks, block)->unread, __ATOMIC_ACQUIRE))
+      return false;
+  }
+  return true;
+}
+
+static extent destination_of(const compaction *plan, address block) {
+  address start = planned_destination(plan, block);
+  return (extent){start, start ? start + region_live_bytes(&plan->spaces->breaks, block) : 0};
+}
+
+static void move_region(worker *self, const compaction *plan, address block) {
+  extent place = destination_of(plan, block);
+  fault_delay(&self->heap->faults);
+  if (is_vacant(plan, place, block)) {
+    read_region(plan, block, word_at(place.start));
+  } else {
+    read_region(plan, block, self->bounce_buffer);
+    for (unsigned step = 0; !is_vacant(plan, place, block); step++) os_spin(step);
+    memcpy(word_at(place.start), self->bounce_buffer, extent_bytes(place));
+  }
+  update_objects(self, plan, place, block);
+  self->figures.bytes_copied += extent_bytes(place);
+}
+
+static extent kept_extent(const compaction *plan, address block) {
+  extent source = planned_source(plan, block);
+  if (block < plan->old_before.end)
+    source.end = source.start + region_at(&plan->spaces->breaks, block)->kept_bytes;
+  return source;
+}
+
+static void cover_dead(heap_spaces *spaces, extent dead) {
+  bool young = dead.start >= spaces->young.range.start;
+  if (!young && !old_space_would_list(dead)) {
+    old_space_fill(spaces, dead);
+    return;
+  }
+  spaces_lock(spaces);
+  if (young) {
+    young_space_add_gap(&spaces->young, dead);
+  } else {
+    old_space_add_gap(spaces, dead);
+  }
+  spaces_unlock(spaces);
+}
+
+// If only young objects move, the cards already say which old ones can refer to them.
+static bool needs_update(const compaction *plan, extent kept) {
+  if (plan->moves_old || kept.start >= plan->young_before.start) return plan->moves_anything;
+  if (plan->gc->heap->options.full_only) return plan->moves_anything;
+  return card_table_next_dirty_block(&plan->spaces->cards, kept) != 0;
+}
+
+static void tidy_region(worker *self, const compaction *plan, address block) {
+  extent rest = kept_extent(plan, block);
+  bool update = needs_update(plan, rest);
+  while (!extent_is_empty(rest)) {
+    extent run = {next_marked(&plan->spaces->marks, rest), rest.end};
+    run.end = next_unmarked(&plan->spaces->marks, run);
+    if (run.start > rest.start) cover_dead(plan->spaces, (extent){rest.start, run.start});
+    if (update) update_objects(self, plan, run, 0);
+    rest.start = run.end;
+  }
+}
+
+static void compact_task(worker *self, void *context, size_t part) {
+  const compaction *plan = context;
+  address block = plan->blocks[plan->batch_start + part];
+  bool moves = planned_destination(plan, block) != 0;
+  if (moves) {
+    move_region(self, plan, block);
+  } else {
+    tidy_region(self, plan, block);
+  }
+  size_t live_words = region_live_bytes(&plan->spaces->breaks, block) / WORD_BYTES;
+  worker_poll(self, plan->moves_anything ? live_words : live_words / CELL_WORDS);
+}
+
+// Commits for as many regions as fit, but at least one. Returns the index after the last.
+static size_t commit_batch(compaction *plan, size_t end_index) {
+  heap_spaces *spaces = plan->spaces;
+  size_t index = plan->batch_start;
+  for (; index < end_index; index++) {
+    extent place = destination_of(plan, plan->blocks[index]);
+    if (extent_is_empty(place)) continue;
+    if (!spaces_commit(spaces, place)) {
+      if (index > plan->batch_start) break;
+      commit_map_commit(&spaces->commits, place); // The budget leaves room for this much.
+    }
+    spaces->old.top = max_size(spaces->old.top, place.end);
+  }
+  return index;
+}
+
+// Accounts for a region that is done. `*end` is where the objects of old space end so far.
+static void finish_region(const compaction *plan, address block, address *end) {
+  heap_spaces *spaces = plan->spaces;
+  extent place = destination_of(plan, block);
+  size_t live = region_live_bytes(&spaces->breaks, block);
+  bool young = block >= plan->young_before.start;
+  if (!extent_is_empty(place)) {
+    *end = place.end;
+    if (!young) return;
+    young_space_free_block(spaces, block);
+    plan->gc->event->promoted_bytes += live;
+  } else if (young) {
+    spaces->young.used += live;
+    plan->gc->event->stayed_bytes += live;
+  } else {
+    extent kept = kept_extent(plan, block);
+    extent gap = {*end, kept.start};
+    if (!extent_is_empty(gap)) old_space_add_gap(spaces, gap);
+    *end = kept.end;
+  }
+}
+
+// The caller holds the spaces' lock, which is let go while workers run.
+static void compact_space(compaction *plan, size_t end_index, address *end) {
+  heap_spaces *spaces = plan->spaces;
+  while (plan->batch_start < end_index) {
+    size_t batch_end = commit_batch(plan, end_index);
+    size_t parts = batch_end - plan->batch_start;
+    spaces_unlock(spaces);
+    task_manager_enqueue(&plan->gc->tasks, (task){compact_task, plan, parts, NO_FIGURES});
+    task_manager_run(&plan->gc->tasks, (round_plan){.join = join_update, .context = plan});
+    spaces_lock(spaces);
+    for (; plan->batch_start < batch_end; plan->batch_start++)
+      finish_region(plan, plan->blocks[plan->batch_start], end);
+    // No list knows of the room between what has slid and what has yet to.
+    if (batch_end < plan->old_count)
+      commit_map_decommit(&spaces->commits,
+                          (extent){*end, planned_source(plan, plan->blocks[batch_end]).start},
+                          SIZE_MAX);
+  }
+}
+
+void compact_regions(compaction *plan) {
+  heap_spaces *spaces = plan->spaces;
+  address end = plan->old_before.start;
+  spaces_lock(spaces);
+  compact_space(plan, plan->old_count, &end);
+  spaces->old.top = end;
+  compact_space(plan, plan->count, &end);
+  old_space_set_end(spaces, end);
+  spaces_unlock(spaces);
+}

@@ -1,0 +1,158 @@
+#include "tasks/pause.h"
+
+#include "core/error.h"
+#include "tasks/compact/full_collection.h"
+#include "tasks/inspect/verifier.h"
+#include "tasks/scavenge/scavenge.h"
+
+enum { ALL_FULL_FLAGS = SCAV_MAXIMUM_COMPACTION | SCAV_CLEAR_SOFT_REFERENCES };
+
+// Afterwards every space can be walked.
+static void retire_allocation_buffers(scav_heap *heap) {
+  spaces_lock(&heap->spaces);
+  for (mutator *thread = heap->mutators.active; thread; thread = thread->next_active)
+    mutator_retire_buffer(thread);
+  young_space_seal(&heap->spaces.young);
+  spaces_unlock(&heap->spaces);
+}
+
+static void begin_event(collector *gc, scav_collection_kind kind, scav_cause cause,
+                        const char *reason, unsigned flags) {
+  gc->event = &gc->events[gc->event_count++];
+  *gc->event = (scav_event){.number = heap_collections(gc->heap),
+                            .kind = kind,
+                            .cause = cause,
+                            .reason = reason ? reason : scav_cause_name(cause),
+                            .flags = flags,
+                            .start_ns = gc->phase_start_ns - gc->created_ns};
+}
+
+static void count_collection(collector *gc) {
+  scav_heap *heap = gc->heap;
+  const scav_event *event = gc->event;
+  spaces_lock(&heap->spaces);
+  (*(event->kind == SCAV_FULL ? &heap->full_collections : &heap->young_collections))++;
+  spaces_unlock(&heap->spaces);
+  for (unsigned flags = 0; event->kind == SCAV_FULL && flags < FULL_FLAG_COMBINATIONS; flags++)
+    if ((event->flags & flags) == flags) gc->count_after_full[flags] = heap_collections(heap);
+}
+
+// Runs the collection that gc->event describes.
+static void collect(collector *gc) {
+  scav_heap *heap = gc->heap;
+  scav_event *event = gc->event;
+  retire_allocation_buffers(heap);
+  event->before = scav_heap_usage(heap);
+  if (heap->options.verify) verify_heap(heap, "before a collection");
+  worker_pool_begin_collection(&gc->pool);
+  if (event->kind == SCAV_YOUNG) {
+    scavenge(gc);
+  } else {
+    collect_fully(gc);
+  }
+  worker_pool_end_collection(&gc->pool, event,
+                             gc->worker_figures + (gc->event_count - 1) * gc->pool.count);
+  count_collection(gc);
+  event->after = scav_heap_usage(heap);
+  if (heap->options.verify) {
+    retire_allocation_buffers(heap);
+    verify_heap(heap, "after a collection");
+  }
+}
+
+static void follow_with_full(collector *gc, scav_cause cause, unsigned flags) {
+  end_phase(gc, SCAV_PHASE_FINISH);
+  begin_event(gc, SCAV_FULL, cause, NULL, flags);
+  collect(gc);
+}
+
+static bool ask_policy(scav_heap *heap, bool (*question)(const sizing_policy *)) {
+  spaces_lock(&heap->spaces);
+  bool answer = question(&heap->sizing);
+  spaces_unlock(&heap->spaces);
+  return answer;
+}
+
+static bool try_claim(collector *gc, const pause_request *request) {
+  // A nearly full heap could serve this allocation, only to collect again a moment later.
+  return !ask_policy(gc->heap, sizing_is_exhausted) && request->claim(request->context);
+}
+
+// Follows the first collection with more thorough ones, as far as needed.
+static bool escalate(collector *gc, const pause_request *request) {
+  if (gc->event->promotion_failed) follow_with_full(gc, SCAV_CAUSE_PROMOTION_FAILURE, 0);
+  if (!request->claim || try_claim(gc, request)) return true;
+  if (gc->event->kind == SCAV_YOUNG) {
+    follow_with_full(gc, request->cause, 0);
+    if (try_claim(gc, request)) return true;
+  }
+  follow_with_full(gc, SCAV_CAUSE_LAST_RESORT, ALL_FULL_FLAGS);
+  return try_claim(gc, request);
+}
+
+static scav_collection_kind choose_kind(scav_heap *heap, const pause_request *request) {
+  // Whoever asks for a scavenge gets one, if this heap can do them.
+  bool policy_decides = request->cause != SCAV_CAUSE_EXPLICIT || heap->options.full_only;
+  return policy_decides && ask_policy(heap, sizing_wants_full) ? SCAV_FULL : request->kind;
+}
+
+static void report(collector *gc, const scav_hooks *hooks) {
+  for (size_t i = 0; i < gc->event_count && hooks->on_collection; i++) {
+    scav_event *event = &gc->events[i];
+    for (size_t phase = 0; phase < SCAV_PHASE_COUNT; phase++)
+      event->pause_ns += event->phase_ns[phase];
+    hooks->on_collection(event, hooks->data);
+  }
+}
+
+pause_result run_pause(mutator *thread, const pause_request *request) {
+  scav_heap *heap = thread->head.heap;
+  collector *gc = heap->collector;
+  if (!collector_ensure_workers(gc)) return PAUSE_EXHAUSTED;
+  scav_hooks hooks = collector_hooks(gc);
+  uint64_t requested_ns = 0;
+  if (!safepoint_begin(thread, &requested_ns)) return PAUSE_PREEMPTED;
+  thread->no_collect_depth++; // A hook that allocates must not start a pause inside this one.
+
+  gc->phase_start_ns = requested_ns;
+  gc->event_count = 0;
+  begin_event(gc, choose_kind(heap, request), request->cause, request->reason, request->flags);
+  end_phase(gc, SCAV_PHASE_STOP);
+  if (hooks.before_pause) hooks.before_pause(hooks.data);
+  collect(gc);
+  bool claimed = escalate(gc, request);
+  mutator_refresh_barrier(thread);
+  if (hooks.after_pause) hooks.after_pause(hooks.data);
+  end_phase(gc, SCAV_PHASE_FINISH);
+  safepoint_end(thread);
+
+  // No other pause can get under way until this thread reaches a safepoint.
+  sizing_release_surplus(&heap->sizing, gc->event->kind == SCAV_FULL);
+  report(gc, &hooks);
+  thread->no_collect_depth--;
+  return claimed ? PAUSE_DONE : PAUSE_EXHAUSTED;
+}
+
+bool scav_collect_with(scav_thread *head, scav_collection_kind kind, unsigned flags,
+                       const char *reason) {
+  mutator *thread = mutator_from(head);
+  mutator_check_running(thread, "scav_collect");
+  if ((unsigned)kind > SCAV_FULL || (flags & ~(unsigned)ALL_FULL_FLAGS))
+    fatal("scav_collect was given the unknown kind %d or flags %u", (int)kind, flags);
+  const scav_heap *heap = head->heap;
+  if (heap->options.ignore_explicit || thread->no_collect_depth > 0) return false;
+
+  pause_request request = {
+      .kind = kind, .cause = SCAV_CAUSE_EXPLICIT, .reason = reason, .flags = flags};
+  uint64_t seen = heap_collections(heap);
+  pause_result result = PAUSE_DONE;
+  while ((result = run_pause(thread, &request)) == PAUSE_PREEMPTED)
+    if ((kind == SCAV_FULL ? heap->collector->count_after_full[flags] : heap_collections(heap)) >
+        seen)
+      return true;
+  return result == PAUSE_DONE;
+}
+
+bool scav_collect(scav_thread *thread, scav_collection_kind kind) {
+  return scav_collect_with(thread, kind, 0, NULL);
+}

@@ -1,0 +1,27 @@
+// The threads behind workers 1 and up: starting, sleeping, waking and stopping.
+#ifndef WORKERS_HELPER_THREADS_H
+#define WORKERS_HELPER_THREADS_H
+
+#include "workers/worker_pool.h"
+
+// What a helper does each time that it wakes. It is in worker_pool.c.
+void help_while_needed(worker *self);
+
+// Whether any worker is asleep or has yet to be started.
+bool can_wake_worker(const worker_pool *pool);
+
+// Wakes the nearest sleeper, or starts another helper. Returns false if there is neither.
+bool wake_one_worker(worker *self);
+
+// Returns false if it was not asleep.
+bool wake_worker(worker *sleeper);
+
+// Sleeping takes two steps, so that a worker can test its condition in between without missing a
+// wake-up. It then either sleeps, or cancels.
+void announce_sleep(worker *self);
+void sleep_until_woken(worker *self);
+void cancel_sleep(worker *self);
+
+void stop_helpers(worker_pool *pool);
+
+#endif

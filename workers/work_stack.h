@@ -1,0 +1,124 @@
+// A worker's stack of references to follow, which other workers can steal from.
+//
+// The owner's end is a private array, so a push or pop is a plain store or load. Entries become
+// stealable when the owner publishes them as a segment: because a thief has asked, or because the
+// array is full. Segments come from a bounded pool; when that is empty the owner must set work
+// aside in the heap itself.
+//
+// Popped entries pass through a small ring, which gives a prefetch of their objects time to land.
+#ifndef WORKERS_WORK_STACK_H
+#define WORKERS_WORK_STACK_H
+
+#include "core/space/spaces.h"
+
+#include <pthread.h>
+
+// Normally a slot and the value that was in it. The slot's low bits mark the other forms.
+typedef struct work_entry {
+  address slot;
+  scav_value value;
+} work_entry;
+
+enum {
+  ENTRY_RANGE = 1,  // The slots from `slot` up to `value`, not yet filtered.
+  ENTRY_OBJECT = 2, // `value` is an object that is claimed but not scanned; `slot` is where it was.
+  ENTRY_FORM_MASK = 3
+};
+
+enum {
+  RING_ENTRIES = 16,
+  MAX_PRIVATE_ENTRIES = 1024,
+  RANGE_CHUNK_SLOTS = 128,
+  // Hot loops test for overflow only between objects, so the array has this much room past its
+  // limit: enough for the halves of a range, one chunk of it, and the ring.
+  STACK_SLACK_ENTRIES = 64 + RANGE_CHUNK_SLOTS + RING_ENTRIES
+};
+
+typedef struct work_segment work_segment;
+
+typedef struct segment_pool {
+  pthread_mutex_t lock;
+  work_segment *free;
+  extent unused;          // Memory that has yet to be cut into segments.
+  extent reserve;         // Always available, however full the heap is.
+  heap_spaces *overdraft; // Where more may be borrowed, within the limit; or NULL.
+  size_t private_entries;
+  size_t segment_entries;
+  // Segments that can be stolen, on all stacks. Only a hint for idle workers, so it is relaxed.
+  _Alignas(CACHE_LINE_BYTES) size_t published;
+} segment_pool;
+
+typedef struct work_stack {
+  work_entry *top;
+  work_entry *limit;
+  segment_pool *pool;
+  unsigned ring_in; // Both count up for ever, and are used modulo the ring's size.
+  unsigned ring_out;
+  bool has_offloaded; // Since the hot loop began.
+  work_entry ring[RING_ENTRIES];
+
+  _Alignas(CACHE_LINE_BYTES) pthread_mutex_t lock; // Also orders the objects that entries lead to.
+  work_segment *newest;
+  work_segment *oldest;
+  size_t published; // Written under the lock; read without it, to skip an empty stack.
+
+  _Alignas(CACHE_LINE_BYTES) work_entry entries[MAX_PRIVATE_ENTRIES + STACK_SLACK_ENTRIES];
+} work_stack;
+
+// `entries_per_worker` is the option work_stack_entries.
+bool segment_pool_init(segment_pool *pool, heap_spaces *spaces, size_t heap_limit, size_t workers,
+                       size_t entries_per_worker);
+void segment_pool_destroy(segment_pool *pool);
+
+// After a collection, when every stack is empty: returns what was borrowed.
+void segment_pool_reset(segment_pool *pool);
+
+void work_stack_init(work_stack *stack, segment_pool *pool);
+
+static inline size_t work_stack_private_entries(const work_stack *stack) {
+  return (size_t)(stack->top - stack->entries) + (stack->ring_in - stack->ring_out);
+}
+
+static inline bool work_stack_has_published(const work_stack *stack) {
+  return LOAD_RELAXED(&stack->published) > 0;
+}
+
+// Publishes the oldest entries until the array is within its limit. False if the pool ran out.
+bool work_stack_offload(work_stack *stack);
+
+// Publishes about half of the private work. False if there is too little, or no segment.
+bool work_stack_share(work_stack *stack);
+
+// Whether sharing would have anything to give.
+bool work_stack_has_surplus(const work_stack *stack);
+
+// Moves a segment to `stack`, whose array is empty: its own newest, or the victim's oldest.
+bool work_stack_reclaim(work_stack *stack);
+bool work_stack_steal(work_stack *stack, work_stack *victim);
+
+static inline work_entry range_entry(extent slots) {
+  return (work_entry){slots.start | ENTRY_RANGE, slots.end};
+}
+static inline extent entry_range(work_entry entry) {
+  return (extent){entry.slot - ENTRY_RANGE, entry.value};
+}
+
+// Pushes all but the first chunk of a range, in halves, so that a thief gets a large piece.
+// Returns that chunk.
+ALWAYS_INLINE extent split_range(work_entry **top, extent slots) {
+  const size_t chunk_bytes = (size_t)RANGE_CHUNK_SLOTS * WORD_BYTES;
+  while (extent_bytes(slots) > chunk_bytes) {
+    address middle = slots.start + align_up(extent_bytes(slots) / 2, chunk_bytes);
+    *(*top)++ = range_entry((extent){middle, slots.end});
+    slots.end = middle;
+  }
+  return slots;
+}
+
+// Whether `object` is so close to the one just handled that its line is loaded or on its way.
+// Such an entry skips the ring, so that a structure laid out in order is also walked in order.
+ALWAYS_INLINE bool is_nearby(address object, address previous) {
+  return object - previous + 256 < 512;
+}
+
+#endif

@@ -1,0 +1,280 @@
+#include "workers/worker_pool.h"
+
+#include "core/heap.h"
+#include "core/os/clock.h"
+#include "workers/helper_threads.h"
+
+#include <string.h>
+
+enum {
+  // A helper takes tens of microseconds to arrive. This much work takes about as long.
+  WORDS_WORTH_WAKING = 32 << 10,
+  LONGEST_WAKE_INTERVAL = 1 << 20,
+  // A steal that led to less work than this cost its victim more than it saved.
+  WORDS_WORTH_STEALING = 1024,
+  FIRST_BACKOFF_NS = 2000,
+  LONGEST_BACKOFF_NS = 256000,
+  SPIN_NS = 100000
+};
+
+static size_t worker_bytes(size_t count) {
+  return count * (sizeof(worker) + BOUNCE_BUFFER_BYTES + count * sizeof(uint16_t));
+}
+
+static void init_worker(worker_pool *pool, size_t index) {
+  worker *self = &pool->workers[index];
+  char *bounce_buffers = (char *)(pool->workers + pool->count);
+  uint16_t *victim_lists = (uint16_t *)(bounce_buffers + pool->count * BOUNCE_BUFFER_BYTES);
+  self->pool = pool;
+  self->heap = pool->heap;
+  self->index = index;
+  self->bounce_buffer = bounce_buffers + index * BOUNCE_BUFFER_BYTES;
+  self->victims = victim_lists + index * pool->count;
+  if (pool->machine) {
+    topology_steal_order(pool->machine, index, pool->count, self->victims);
+  } else {
+    for (size_t i = 1; i < pool->count; i++)
+      self->victims[i - 1] = (uint16_t)((index + i) % pool->count);
+  }
+  work_stack_init(&self->stack, &pool->segments);
+  sem_init(&self->alarm, 0, 0);
+}
+
+bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology *machine) {
+  *pool = (worker_pool){.heap = heap,
+                        .workers = os_map(worker_bytes(count)),
+                        .count = count,
+                        .eager = heap->options.wake_all,
+                        .machine = machine,
+                        .start_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .started = 1};
+  if (!pool->workers || !segment_pool_init(&pool->segments, &heap->spaces, heap->options.limit,
+                                           count, heap->options.work_stack_entries)) {
+    worker_pool_destroy(pool);
+    return false;
+  }
+  for (size_t i = 0; i < count; i++) init_worker(pool, i);
+  return true;
+}
+
+void worker_pool_destroy(worker_pool *pool) {
+  stop_helpers(pool);
+  segment_pool_destroy(&pool->segments);
+  os_unmap(pool->workers, worker_bytes(pool->count));
+  if (pool->machine) topology_destroy(pool->machine);
+}
+
+static void join_round(worker *self) {
+  worker_pool *pool = self->pool;
+  if (self->round == pool->round) return;
+  self->round = pool->round;
+  if (!self->took_part) {
+    self->took_part = true;
+    self->figures = (scav_worker_figures){0};
+    memset(self->task_figures, 0, sizeof self->task_figures);
+    self->dirty_cards = 0;
+  }
+  self->wake_interval = WORDS_WORTH_WAKING;
+  self->wake_at = self->words_done + WORDS_WORTH_WAKING;
+  if (pool->current.join) pool->current.join(self, pool->current.context);
+}
+
+// Only worker 0 can find the round closed.
+static void open_round(worker_pool *pool) {
+  if (pool->opened) return;
+  pool->opened = true;
+  // Release: pairs with try_enter, and publishes the job and all that was done alone.
+  __atomic_store_n(&pool->active, 1, __ATOMIC_RELEASE);
+}
+
+static bool try_enter(worker_pool *pool) {
+  size_t active = LOAD_RELAXED(&pool->active);
+  while (active > 0)
+    if (__atomic_compare_exchange_n(&pool->active, &active, active + 1, true, __ATOMIC_ACQUIRE,
+                                    __ATOMIC_RELAXED))
+      return true;
+  return false;
+}
+
+// Publishes the worker's writes to whoever next finds itself alone, or the round over.
+static void leave(worker *self) {
+  worker_pool *pool = self->pool;
+  fault_delay(&self->heap->faults);
+  if (__atomic_sub_fetch(&pool->active, 1, __ATOMIC_SEQ_CST) == 0 && self->index != 0)
+    wake_worker(&pool->workers[0]);
+}
+
+static bool round_is_over(const worker_pool *pool) {
+  return __atomic_load_n(&pool->active, __ATOMIC_SEQ_CST) == 0;
+}
+
+static bool claim_part(worker_pool *pool, size_t *part) {
+  size_t unclaimed = LOAD_RELAXED(&pool->unclaimed);
+  // Release: a worker that sees every part claimed then also sees the claimers counted as active.
+  while (unclaimed > 0 && !__atomic_compare_exchange_n(&pool->unclaimed, &unclaimed, unclaimed - 1,
+                                                       true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+    continue;
+  *part = pool->current.parts - unclaimed;
+  return unclaimed > 0;
+}
+
+static bool steal(worker *self) {
+  worker_pool *pool = self->pool;
+  for (size_t i = 0; i + 1 < pool->count && LOAD_RELAXED(&pool->segments.published) > 0; i++) {
+    if (!work_stack_steal(&self->stack, &pool->workers[self->victims[i]].stack)) continue;
+    self->figures.steals++;
+    return true;
+  }
+  return false;
+}
+
+// Works until there is nothing left to take. Returns how much it did.
+static size_t work(worker *self) {
+  const job *current = &self->pool->current;
+  size_t words_before = self->words_done;
+  join_round(self);
+  for (size_t part = 0;;) {
+    if (claim_part(self->pool, &part)) {
+      self->figures.tasks++;
+      current->run_part(self, current->context, part);
+    } else if (!steal(self)) {
+      return self->words_done - words_before;
+    }
+    if (current->drain) current->drain(self);
+  }
+}
+
+static bool work_is_on_offer(const worker_pool *pool) {
+  return LOAD_RELAXED(&pool->unclaimed) > 0 || LOAD_RELAXED(&pool->segments.published) > 0;
+}
+
+static bool should_stop_waiting(const worker *self) {
+  return self->index == 0 ? round_is_over(self->pool) : !LOAD_RELAXED(&self->pool->collecting);
+}
+
+// Spins, at first without asking for work. Returns true once it has entered a round that has some.
+static bool await_work(worker *self, uint64_t backoff_ns) {
+  worker_pool *pool = self->pool;
+  unsigned step = 0;
+  uint64_t deadline = os_now_ns() + backoff_ns;
+  while (backoff_ns && !should_stop_waiting(self) && os_now_ns() < deadline) os_spin(step++);
+
+  // Relaxed: a request that is missed only delays sharing.
+  __atomic_add_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
+  bool entered = false;
+  deadline += SPIN_NS;
+  while (!should_stop_waiting(self) && !(entered = work_is_on_offer(pool) && try_enter(pool)) &&
+         os_now_ns() < deadline)
+    os_spin(step++);
+  __atomic_sub_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
+  return entered;
+}
+
+void help_while_needed(worker *self) {
+  for (uint64_t backoff_ns = 0; await_work(self, backoff_ns);) {
+    bool worthwhile = work(self) >= WORDS_WORTH_STEALING || self->pool->eager;
+    leave(self);
+    backoff_ns = worthwhile ? 0 : clamp_size(2 * backoff_ns, FIRST_BACKOFF_NS, LONGEST_BACKOFF_NS);
+  }
+}
+
+static void await_end_of_round(worker *self) {
+  for (;;) {
+    help_while_needed(self);
+    if (round_is_over(self->pool)) return;
+    announce_sleep(self);
+    fault_delay(&self->heap->faults);
+    if (round_is_over(self->pool)) {
+      cancel_sleep(self);
+      return;
+    }
+    sleep_until_woken(self);
+  }
+}
+
+static void recruit(worker *self) {
+  worker_pool *pool = self->pool;
+  open_round(pool);
+  if (LOAD_RELAXED(&pool->hungry) > 0 || !can_wake_worker(pool) || !wake_one_worker(self)) return;
+  // If helpers keep falling asleep, the work does not divide; so try ever less often.
+  self->wake_at = self->words_done + self->wake_interval;
+  self->wake_interval = min_size(2 * self->wake_interval, LONGEST_WAKE_INTERVAL);
+}
+
+void worker_pool_run(worker_pool *pool, const job *round) {
+  if (round->parts == 0) return;
+  worker *self = &pool->workers[0];
+  pool->current = *round;
+  pool->round++;
+  pool->opened = false;
+  STORE_RELAXED(&pool->unclaimed, round->parts);
+  join_round(self);
+  if (pool->count > 1 && pool->eager) {
+    open_round(pool);
+    for (size_t i = 1; i < pool->count && wake_one_worker(self); i++) continue;
+  } else if (pool->count > 1 && round->expected_words > (size_t)4 * WORDS_WORTH_WAKING) {
+    recruit(self);
+  }
+  work(self);
+  if (!pool->opened) return;
+  leave(self);
+  await_end_of_round(self);
+}
+
+static bool is_alone(const worker *self) {
+  const worker_pool *pool = self->pool;
+  // In this order: whoever took a part or a segment was counted as active before it did.
+  return __atomic_load_n(&pool->unclaimed, __ATOMIC_ACQUIRE) == 0 &&
+         __atomic_load_n(&self->stack.published, __ATOMIC_ACQUIRE) == 0 &&
+         __atomic_load_n(&pool->active, __ATOMIC_ACQUIRE) == 1;
+}
+
+bool worker_poll(worker *self, size_t words) {
+  worker_pool *pool = self->pool;
+  self->words_done += words;
+  if (pool->count == 1) return true;
+  bool published = work_stack_has_published(&self->stack);
+  if (self->words_done >= self->wake_at &&
+      (published || work_stack_has_surplus(&self->stack) || LOAD_RELAXED(&pool->unclaimed) > 0))
+    recruit(self);
+  if (!pool->opened) return true;
+  if (!published && (pool->eager || LOAD_RELAXED(&pool->hungry) > 0) &&
+      work_stack_share(&self->stack))
+    fault_delay(&self->heap->faults);
+  return is_alone(self);
+}
+
+void worker_pool_begin_collection(worker_pool *pool) {
+  STORE_RELAXED(&pool->woken, 0);
+  STORE_RELAXED(&pool->cannot_start, false);
+  STORE_RELAXED(&pool->collecting, true);
+}
+
+worker *worker_pool_next(worker_pool *pool, const worker *previous) {
+  for (size_t i = previous ? previous->index + 1 : 0; i < LOAD_RELAXED(&pool->started); i++)
+    if (pool->workers[i].took_part) return &pool->workers[i];
+  return NULL;
+}
+
+static void add_task_figures(scav_task_figures *total, scav_task_figures more) {
+  *total = (scav_task_figures){total->parts + more.parts, total->slots + more.slots,
+                               total->ns + more.ns};
+}
+
+void worker_pool_end_collection(worker_pool *pool, scav_event *event,
+                                scav_worker_figures *figures) {
+  STORE_RELAXED(&pool->collecting, false);
+  memset(figures, 0, pool->count * sizeof *figures);
+  for (worker *each = NULL; (each = worker_pool_next(pool, each));) {
+    each->took_part = false;
+    figures[each->index] = each->figures;
+    for (size_t kind = 0; kind < SCAV_ROOT_KIND_COUNT; kind++)
+      add_task_figures(&event->roots[kind], each->task_figures[kind]);
+    add_task_figures(&event->cards, each->task_figures[CARD_FIGURES]);
+    event->dirty_cards += each->dirty_cards;
+  }
+  event->helpers_woken = LOAD_RELAXED(&pool->woken);
+  event->worker_count = pool->count;
+  event->workers = figures;
+  segment_pool_reset(&pool->segments);
+}
