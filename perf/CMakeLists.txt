@@ -1,7 +1,34 @@
 file(GLOB pause_sources CONFIGURE_DEPENDS pauses/*.c)
-add_executable(scav-bench scav_bench.c common/support.c common/settings.c common/figures.c
-               ${pause_sources})
-target_include_directories(scav-bench PRIVATE .)
+file(GLOB program_sources CONFIGURE_DEPENDS programs/*.c)
+list(APPEND program_sources common/support.c common/settings.c)
+
+add_executable(scav-bench scav_bench.c common/figures.c programs/scav/collector.c
+               ${program_sources} ${pause_sources})
+target_include_directories(scav-bench PRIVATE . programs/scav)
 target_link_libraries(scav-bench PRIVATE scav::static)
 
-add_custom_target(scav-benchmarks DEPENDS scav-bench)
+# What scripts/compare runs.
+add_custom_target(scav-benchmarks)
+add_dependencies(scav-benchmarks scav-bench)
+
+# Boehm's collector reads every stack and stops threads by signal, which sanitizers do not allow.
+pkg_check_modules(boehm QUIET IMPORTED_TARGET bdw-gc>=8.2)
+if(boehm_FOUND AND NOT SCAV_SANITIZE)
+  add_executable(boehm-bench programs/boehm/boehm_bench.c programs/boehm/collector.c
+                 ${program_sources})
+  target_include_directories(boehm-bench PRIVATE . programs/boehm)
+  target_link_libraries(boehm-bench PRIVATE PkgConfig::boehm Threads::Threads)
+  add_dependencies(scav-benchmarks boehm-bench)
+endif()
+
+if(BUILD_TESTING)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.py)
+  foreach(test_file IN LISTS test_files)
+    cmake_path(GET test_file STEM module)
+    string(REPLACE test_ Benchmarks. name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest tests.${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT SCAV_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
+endif()

@@ -29,7 +29,7 @@ static const option_row option_rows[] = {
 };
 
 void print_option_help(void) {
-  printf("Options:\n");
+  printf("\nOptions:\n");
   for (size_t i = 0; i < COUNT_OF(option_rows); i++) {
     const option_row *row = &option_rows[i];
     int width = printf("  --%s %s", row->name, row->value != NULL ? row->value : "");

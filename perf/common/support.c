@@ -13,11 +13,11 @@
 void fail(int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  fflush(stdout);
+  (void)fflush(stdout);
   flockfile(stderr); // Never unlocked: of several failing threads, only the first is heard.
-  fprintf(stderr, "%s: ", program_invocation_short_name);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
+  (void)fprintf(stderr, "%s: ", program_invocation_short_name);
+  (void)vfprintf(stderr, format, arguments);
+  (void)fputc('\n', stderr);
   va_end(arguments);
   _exit(status);
 }
@@ -64,7 +64,7 @@ static size_t resident_high_water(void) {
   char line[256];
   while (fgets(line, sizeof line, status) != NULL)
     if (strncmp(line, label, strlen(label)) == 0) kib = strtoull(line + strlen(label), NULL, 10);
-  fclose(status);
+  (void)fclose(status);
   return kib * 1024;
 }
 
@@ -91,8 +91,19 @@ uint64_t percentile(const uint64_t *sorted, size_t count, size_t percent) {
   return count == 0 ? 0 : sorted[(count * percent + 99) / 100 - 1];
 }
 
-void print_json_times(const char *name, const uint64_t *times, size_t count) {
-  printf(",\"%s\":[", name);
+void print_json_identity(const char *suite, const char *workload, const char *variant,
+                         size_t size) {
+  printf("{\"suite\":\"%s\",\"workload\":\"%s\",\"variant\":\"%s\",\"size\":%zu", suite, workload,
+         variant, size);
+}
+
+int finish_output(int status) {
+  if (fflush(stdout) != 0 || ferror(stdout)) fail(STATUS_FAILED, "cannot write the output");
+  return status;
+}
+
+void print_json_times(const char *before, const uint64_t *times, size_t count) {
+  printf("%s[", before);
   for (size_t i = 0; i < count; i++) printf("%s%" PRIu64, i == 0 ? "" : ",", times[i]);
   putchar(']');
 }

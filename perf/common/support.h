@@ -33,8 +33,16 @@ void sort_times(uint64_t *times, size_t count);
 // The nearest-rank percentile of sorted times; 0 if there are none.
 uint64_t percentile(const uint64_t *sorted, size_t count, size_t percent);
 
-// Prints `,"name":[...]`.
-void print_json_times(const char *name, const uint64_t *times, size_t count);
+// Opens a row's JSON object. The names are the program's own, and need no escapes.
+void print_json_identity(const char *suite, const char *workload, const char *variant, size_t size);
+
+// Prints `before`, then an array.
+void print_json_times(const char *before, const uint64_t *times, size_t count);
+
+static inline const char *json_bool(bool value) { return value ? "true" : "false"; }
+
+// Returns `status`, or fails if standard output could not be written.
+int finish_output(int status);
 
 static inline double in_ms(uint64_t ns) { return (double)ns / 1e6; }
 static inline double in_mib(uint64_t bytes) { return (double)bytes / (double)MIB; }

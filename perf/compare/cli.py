@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from compare import bench, pauses, rows
+from compare import bench, pauses, programs, rows
 from compare.bench import Case
 from compare.hotspot import COLLECTORS, FIRST_JDK_WITH_COMPACT_HEADERS, HotSpot, find_jdk
 from compare.plan import Plan
@@ -16,6 +16,7 @@ from compare.process import ROOT, CompareError, progress
 SUITES: dict[str, Callable[[Plan, Sequence[Case]], Iterator[rows.Row]]] = {
     "young": pauses.compare,
     "full": pauses.compare,
+    "programs": programs.compare,
 }
 
 
@@ -85,9 +86,9 @@ def select(cases: list[Case], options: argparse.Namespace) -> list[Case]:
 def make_build() -> Path:
     """Also installs the peers, by the same means as the other scripts."""
     packages = "libgc-dev" if find_jdk() else "libgc-dev default-jdk-headless"
-    steps = f"need {packages}; prepare_programs; configure release; quietly build release scav-benchmarks"
-    command = ["bash", "-euc", f"source scripts/lib/common.sh; {steps}", "compare"]
-    if subprocess.run(command, cwd=ROOT, check=False).returncode != 0:
+    steps = f"""source scripts/lib/common.sh; need {packages}; prepare_programs
+        configure release; quietly build release scav-benchmarks"""
+    if subprocess.run(["bash", "-euc", steps, "compare"], cwd=ROOT, check=False).returncode != 0:
         raise CompareError("the build failed")
     return ROOT / "build"
 

@@ -41,7 +41,8 @@ def find_jdk() -> Jdk | None:
     homes = sorted(Path("/usr/lib/jvm").glob("*"))
     if javac := shutil.which("javac"):
         homes.append(Path(javac).resolve().parents[1])
-    return max(filter(None, map(jdk_at, homes)), key=lambda jdk: jdk.version, default=None)
+    jdks = [jdk for home in homes if (jdk := jdk_at(home))]
+    return max(jdks, key=lambda jdk: jdk.version) if jdks else None
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class HotSpot:
     def __init__(self, jdk: Jdk, classes: Path, collectors: Sequence[str]) -> None:
         self.jdk = jdk
         self.classes = classes
+        self.idle_sizes: dict[Setup, int] = {}
         headers: dict[str, tuple[str, ...]] = {"": ()}
         if jdk.version[0] >= FIRST_JDK_WITH_COMPACT_HEADERS:
             headers["-compact"] = ("-XX:+UseCompactObjectHeaders",)
@@ -90,4 +92,6 @@ class HotSpot:
         return run(self.jdk.home / "bin/java", "-cp", self.classes, *setup.flags, *arguments)
 
     def idle_rss(self, setup: Setup) -> int:
-        return self.run(setup, "Pauses", "untuned", 0).peak_rss
+        if setup not in self.idle_sizes:
+            self.idle_sizes[setup] = self.run(setup, "Pauses", "untuned", 0).peak_rss
+        return self.idle_sizes[setup]

@@ -197,7 +197,7 @@ def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
             yield Row(contest.case, True, "pause", ours, Side("memcpy", contest.scav.memcpy_ns))
 
 
-def compare_untuned(plan: Plan, case: Case, idle_java_rss: int) -> Iterator[Row]:
+def compare_untuned(plan: Plan, case: Case) -> Iterator[Row]:
     """Each sample is a new process. In young, every pause from the start of building counts."""
     progress(f"Untuned: {case}")
     steps, metric = (
@@ -214,7 +214,7 @@ def compare_untuned(plan: Plan, case: Case, idle_java_rss: int) -> Iterator[Row]
         [[round_]] = read_rows(finished.lines)
         require_twins(case, UNTUNED.name, ours[-1].checksum, round_.figures["checksum"])
         pause_ns.append(sum(pause.ns for step in steps for pause in round_.pauses[step]))
-        rss.append(max(0, finished.peak_rss - idle_java_rss))
+        rss.append(max(0, finished.peak_rss - plan.hotspot.idle_rss(UNTUNED)))
     our_pauses = Side("scav", [result.pause_ns[0] for result in ours])
     our_rss = Side("scav", [result.peak_rss for result in ours])
     yield Row(case, False, metric, our_pauses, Side(UNTUNED.name, pause_ns))
@@ -232,7 +232,6 @@ def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
         largest = () if plan.sizes or plan.quick else (LINEARITY_SIZE,)
         yield from compare_tuned(plan, at_sizes(cases, sizes + largest))
     if False in plan.tunings:
-        idle_java_rss = plan.hotspot.idle_rss(UNTUNED)
         # Promoting everything is itself a tuning; without it, promote is map.
         for case in at_sizes([case for case in cases if case.workload != "promote"], sizes):
-            yield from compare_untuned(plan, case, idle_java_rss)
+            yield from compare_untuned(plan, case)

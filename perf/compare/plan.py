@@ -23,3 +23,7 @@ class Plan:
     @property
     def scav_bench(self) -> Path:
         return self.programs / "scav-bench"
+
+    @property
+    def boehm_bench(self) -> Path:
+        return self.programs / "boehm-bench"

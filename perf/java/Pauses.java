@@ -75,11 +75,6 @@ public final class Pauses {
     } while (after >= before);
   }
 
-  private static void report(String name, long value) {
-    System.out.print(name);
-    System.out.println(value);
-  }
-
   private void emptyYoungSpace() {
     if (workload instanceof Workload.BesideOld) {
       ((Workload.BesideOld) workload).clear(builder);
@@ -119,8 +114,8 @@ public final class Pauses {
       System.out.println("step verify");
       Census found = new Census();
       workload.walk(builder, found);
-      report("objects ", found.objects);
-      report("checksum ", found.checksum);
+      Markers.print("objects ", found.objects);
+      Markers.print("checksum ", found.checksum);
     }
     builder.graph = null;
   }
@@ -131,7 +126,7 @@ public final class Pauses {
       System.exit(2);
     }
     for (int next = 2; next < args.length; next += 4) {
-      report("row ", next / 4);
+      Markers.print("row ", next / 4);
       new Pauses(args[next], args[next + 1], args[next + 2], Integer.parseInt(args[next + 3]))
           .run(args[0].equals("tuned"), Integer.parseInt(args[1]));
     }

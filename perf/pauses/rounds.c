@@ -109,32 +109,43 @@ static void confirm_pause(const session *self, const figures *timed, const censu
     require(self, timed->promoted_bytes == 0, "part of the graph was promoted");
 }
 
+// Nothing disturbs a compact graph, so it is built once.
+static void prepare_round(session *self, bool is_first, figures *timed) {
+  const pause_row *row = self->row;
+  if (!is_first && row->kind == FULL_COMPACT) return;
+  if (!is_first || row->tuned) empty_young_space(self);
+  // Untuned, the graph outgrows young space, so every pause that it causes counts.
+  if (!row->tuned && row->kind == YOUNG_PAUSE) self->timed = timed;
+  build_graph(self);
+}
+
+// Returns the graph as it is afterwards.
+static census cause_pause(session *self, figures *timed) {
+  self->timed = timed;
+  if (self->row->kind == YOUNG_PAUSE)
+    fill_eden(self);
+  else
+    collect_fully(self, 0);
+  self->timed = NULL;
+  return take_census(self);
+}
+
 // If tuned, a first round warms up, and gives the checksum of the graph before any pause.
 static census run_rounds(session *self, figures *rounds) {
-  const pause_row *row = self->row;
-  size_t warm_ups = row->tuned ? 1 : 0;
+  bool tuned = self->row->tuned;
   census expected = {0};
-  for (size_t round = 0; round < warm_ups + row->repeats; round++) {
-    figures *timed = round < warm_ups ? NULL : &rounds[round - warm_ups];
-    if (round == 0 || row->kind != FULL_COMPACT) {
-      if (round > 0 || row->tuned) empty_young_space(self);
-      // Untuned, the graph outgrows young space, so every pause that it causes counts.
-      if (!row->tuned && row->kind == YOUNG_PAUSE) self->timed = timed;
-      build_graph(self);
-    }
-    if (round < warm_ups) expected = take_census(self);
-
-    self->timed = timed;
-    if (row->kind == YOUNG_PAUSE)
-      fill_eden(self);
-    else
-      collect_fully(self, 0);
-    self->timed = NULL;
-
-    census found = take_census(self);
-    if (round == 0 && !row->tuned) expected = found; // Walking first would have warmed the caches.
+  if (tuned) {
+    prepare_round(self, true, NULL);
+    expected = take_census(self);
+    cause_pause(self, NULL);
+  }
+  for (size_t round = 0; round < self->row->repeats; round++) {
+    bool is_first = round == 0 && !tuned;
+    prepare_round(self, is_first, &rounds[round]);
+    census found = cause_pause(self, &rounds[round]);
+    if (is_first) expected = found; // Walking before the pause would have warmed the caches.
     require(self, found.checksum == expected.checksum, "the graph changed in the pause");
-    if (row->tuned && timed != NULL) confirm_pause(self, timed, &found);
+    if (tuned) confirm_pause(self, &rounds[round], &found);
   }
   return expected;
 }

@@ -54,17 +54,14 @@ void print_pause_help(void) {
          "  variants      full: fresh, half-dead, compact; empty: small-old, large-old\n");
 }
 
-static void print_json_identity(const pause_row *row) {
-  printf("{\"suite\":\"%s\",\"workload\":\"%s\",\"variant\":\"%s\",\"size\":%zu", suite_of(row),
-         row->workload->name, variant_of(row), row->size);
+static void print_identity(const pause_row *row) {
+  print_json_identity(suite_of(row), row->workload->name, variant_of(row), row->size);
 }
-
-static const char *json_bool(bool value) { return value ? "true" : "false"; }
 
 void list_pause_rows(void) {
   pause_row rows[MOST_ROWS];
   for (size_t i = 0, count = all_rows(rows); i < count; i++) {
-    print_json_identity(&rows[i]);
+    print_identity(&rows[i]);
     printf(",\"own_size\":%s}\n", json_bool(rows[i].workload->has_own_size));
   }
 }
@@ -75,7 +72,7 @@ static const figures *median_round(const pause_row *row, const pause_result *res
 
 static void print_json(const pause_row *row, const pause_result *result, const uint64_t *copies) {
   const figures *median = median_round(row, result);
-  print_json_identity(row);
+  print_identity(row);
   printf(",\"limit\":%zu,\"young_size\":%zu,\"always_tenure\":%s,\"workers\":%zu",
          result->options.limit, result->options.young_size,
          json_bool(result->options.always_tenure), median->worker_count);
@@ -85,9 +82,9 @@ static void print_json(const pause_row *row, const pause_result *result, const u
          peak_resident_bytes());
   uint64_t *pauses = allocate(row->repeats, sizeof *pauses);
   for (size_t i = 0; i < row->repeats; i++) pauses[i] = result->rounds[i].pause_ns;
-  print_json_times("pause_ns", pauses, row->repeats);
+  print_json_times(",\"pause_ns\":", pauses, row->repeats);
   free(pauses);
-  if (copies != NULL) print_json_times("memcpy_ns", copies, row->repeats);
+  if (copies != NULL) print_json_times(",\"memcpy_ns\":", copies, row->repeats);
   printf("}\n");
 }
 
@@ -122,7 +119,7 @@ static void run_row(const pause_row *row, const settings *chosen) {
     print_line(row, &result, copies);
     if (has_option(chosen, OPTION_PHASES)) figures_print(median_round(row, &result));
   }
-  fflush(stdout);
+  finish_output(0);
   free(copies);
   pause_result_free(&result, row);
 }
