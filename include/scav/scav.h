@@ -4,9 +4,12 @@
 
 #include <scav/alloc.h>
 #include <scav/barrier.h>
+#include <scav/code.h>
 #include <scav/collect.h>
 #include <scav/events.h>
 #include <scav/heap.h>
+#include <scav/image.h>
+#include <scav/loaders.h>
 #include <scav/object.h>
 #include <scav/roots.h>
 #include <scav/scope.h>
