@@ -1,6 +1,7 @@
 // What a heap makes of its options, given the environment, the cgroup and the resource limits.
 #include "tests/config/surroundings.h"
 #include "tests/shim/config_shim.h"
+#include "tests/support/process.h"
 #include "tests/support/test_heap.h"
 
 #include <sys/auxv.h>
@@ -248,6 +249,16 @@ TEST_F(SmallAddressSpace, TheDefaultLimitCanBeReservedWithRoomToSpare) {
   void *reservation = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   ASSERT_NE(reservation, MAP_FAILED);
   munmap(reservation, bytes);
+}
+
+TEST_F(SmallAddressSpace, ADefaultHeapWorks) {
+  SKIP_IF_SANITIZED();
+  TestHeap small("limit=0,workers=2,wake_all");
+  Node *list = small.make_list(10000);
+  Scope scope(small.thread, list);
+  small.make_garbage(2 * small.usage().limit);
+  small.collect(SCAV_FULL);
+  EXPECT_TRUE(is_list(list, 10000));
 }
 
 TEST_F(SmallAddressSpace, ALimitThatCannotBeReservedIsRefusedByName) {
