@@ -1,9 +1,9 @@
 // A heap that is full, or nearly.
 #include "tests/support/process.h"
+#include "tests/support/seeded.h"
 #include "tests/support/test_heap.h"
 
 #include <csetjmp>
-#include <random>
 
 namespace {
 
@@ -35,13 +35,13 @@ protected:
     size_t count = live_bytes / (length * node_bytes + 8);
     Node **lists = make_array(count);
     Scope scope(thread, lists);
-    std::minstd_rand random(1);
+    Seeded random(1);
     try {
       for (size_t i = 0; i < count; i++) SCAV_ASSIGN(thread, lists[i], make_list(length));
       collect(SCAV_FULL);
       if (pin_at_top) scav_pin(thread, *std::max_element(lists, lists + count));
       for (size_t made = 0; made < churned_bytes; made += length * node_bytes) {
-        size_t index = random() % count;
+        size_t index = random.below(count);
         SCAV_ASSIGN(thread, lists[index], make_list(length));
       }
     } catch (const std::runtime_error &) {

@@ -1,8 +1,7 @@
 // A small run, repeated with the Nth promotion or the Nth commit failing, for every N.
 #include "tests/shim/faults_shim.h"
+#include "tests/support/seeded.h"
 #include "tests/support/test_heap.h"
-
-#include <random>
 
 namespace {
 
@@ -37,14 +36,14 @@ private:
     model_.assign(count, {});
     ASSERT_TRUE(scav_globals_add(thread, table_.data(), count));
     heap_inject_faults(heap, plan);
-    std::minstd_rand random(1);
+    Seeded random(1);
     for (size_t i = 0; i < count; i++) {
-      size_t length = i % 4 == 0 ? big_length : 2 + random() % 30;
+      size_t length = i % 4 == 0 ? big_length : 2 + random.below(30);
       table_[i] = static_cast<void **>(
           scav_alloc_with(thread, array_type, length, i % 8 == 3 ? SCAV_ALLOC_NON_MOVING : 0));
       model_[i] = {table_[i] != nullptr ? length : 0, i, i};
-      link(i, random() % (i + 1), i);
-      link(random() % (i + 1), i, random() % (i + 1));
+      link(i, random.below(i + 1), i);
+      link(random.below(i + 1), i, random.below(i + 1));
       if (i % 6 == 5) collect_and_compare(i == 17 ? SCAV_FULL : SCAV_YOUNG);
     }
     failures = heap_injected_failures(heap);

@@ -1,0 +1,24 @@
+// A look at the chunks of a heap's non-moving space. No other thread may be using the heap.
+#ifndef TESTS_SHIM_NON_MOVING_SHIM_H
+#define TESTS_SHIM_NON_MOVING_SHIM_H
+
+#include <scav/base.h>
+
+SCAV_BEGIN_DECLS
+
+typedef struct shim_chunk {
+  uintptr_t start;
+  uintptr_t end; // Zero past the last chunk.
+  void *object;  // NULL if it is free.
+} shim_chunk;
+
+// The chunk after `previous`, which is zeroed for the first.
+shim_chunk shim_next_chunk(const scav_heap *heap, shim_chunk previous);
+
+// Calls `each` with the start of every chunk on a free list.
+void shim_each_listed_chunk(const scav_heap *heap, void (*each)(uintptr_t start, void *data),
+                            void *data);
+
+SCAV_END_DECLS
+
+#endif
