@@ -75,6 +75,8 @@ static bool claim_unless_due(allocation *wanted, scav_cause *cause) {
                       (sizing->allocated > 0 || sizing_wants_full(sizing));
   bool claimed = !(wanted->may_collect && (external || eden_is_full)) && claim_locked(wanted);
   spaces_unlock(&heap->spaces);
+  if (wanted->thread->no_collect_depth > 0 && (external || eden_is_full || !claimed))
+    wanted->thread->owes_collection = true;
   *cause = external ? SCAV_CAUSE_EXTERNAL_MEMORY : SCAV_CAUSE_ALLOCATION;
   return claimed;
 }
@@ -186,4 +188,17 @@ void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsign
   if (hooks.on_out_of_memory && !(flags & SCAV_ALLOC_NO_COLLECT))
     hooks.on_out_of_memory(thread, wanted.bytes, hooks.data);
   return NULL;
+}
+
+// A program that allocates only inside regions would otherwise never collect.
+void scav_no_collect_leave(scav_thread *head) {
+  mutator *thread = mutator_from(head);
+  mutator_check_running(thread, __func__);
+  if (thread->no_collect_depth == 0)
+    fatal("scav_no_collect_leave was called outside a no-collect region");
+  if (--thread->no_collect_depth == 0 && thread->owes_collection) {
+    thread->owes_collection = false;
+    run_pause(thread, &(pause_request){.kind = SCAV_YOUNG, .cause = SCAV_CAUSE_ALLOCATION});
+  }
+  scav_poll(head);
 }

@@ -94,7 +94,7 @@ bool sizing_is_tight(const sizing_policy *sizing) {
 }
 
 bool sizing_is_exhausted(const sizing_policy *sizing) {
-  return free_bytes(sizing) < sizing->spaces->commits.budget / 64;
+  return free_bytes(sizing) < sizing->spaces->commits.budget / 32;
 }
 
 static size_t largest_eden(const sizing_policy *sizing) {

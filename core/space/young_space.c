@@ -28,7 +28,8 @@ static address choose_block(heap_spaces *spaces) {
   address block = find_block(young, young->search_from, young->range.end, BLOCK_FREE);
   if (!block) block = find_block(young, young->range.start, young->range.end, BLOCK_FREE);
   if (!block) return 0;
-  young->search_from = block;
+  // With protection, pass the block, or it would be reopened as soon as it had been shut.
+  young->search_from = young->protects_free_blocks ? block + BLOCK_BYTES : block;
   if (commit_map_is_committed(&spaces->commits, block)) return block;
   address committed = find_committed_free_block(spaces);
   if (committed) return committed;

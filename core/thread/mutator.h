@@ -18,6 +18,7 @@ typedef struct mutator {
   unsigned attach_depth;
   unsigned blocking_depth;
   unsigned no_collect_depth;
+  bool owes_collection; // One fell due during its no-collect region.
   uint64_t hash_state;
 
   size_t registry_index;

@@ -109,15 +109,6 @@ void scav_no_collect_enter(scav_thread *head) {
   mutator_from(head)->no_collect_depth++;
 }
 
-void scav_no_collect_leave(scav_thread *head) {
-  mutator *thread = mutator_from(head);
-  mutator_check_running(thread, __func__);
-  if (thread->no_collect_depth == 0)
-    fatal("scav_no_collect_leave was called outside a no-collect region");
-  thread->no_collect_depth--;
-  scav_poll(head);
-}
-
 bool registry_add(mutator_registry *registry, mutator *thread) {
   pthread_mutex_lock(&registry->lock);
   wait_out_pause(registry);

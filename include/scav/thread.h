@@ -59,7 +59,8 @@ SCAV_API void scav_blocking_leave(scav_thread *thread);
 
 // Between these calls no collection starts: the thread ignores polls, and its allocations use
 // memory up to the limit and then fail. Other threads that need a collection wait, so do not wait
-// for them in the region. Regions nest. The outermost enter and leave are safepoints.
+// for them in the region. Regions nest. The outermost enter and leave are safepoints,
+// and the leave runs a collection that fell due in the region.
 SCAV_API void scav_no_collect_enter(scav_thread *thread);
 SCAV_API void scav_no_collect_leave(scav_thread *thread);
 
