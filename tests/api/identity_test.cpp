@@ -147,9 +147,9 @@ TEST_F(Addresses, NothingIsFoundInYoungFreeOrForeignMemory) {
   EXPECT_EQ(space_of(this), SCAV_OUTSIDE_HEAP);
   EXPECT_EQ(space_of(nullptr), SCAV_OUTSIDE_HEAP);
 
-  unsigned char *large = make_bytes(4 * MiB);
   Node *old = make_node(1);
   Scope scope(thread, old);
+  unsigned char *large = make_bytes(4 * MiB);
   EXPECT_EQ(scav_find_object(thread, large + 3 * MiB), large);
   collect(SCAV_FULL);
   EXPECT_EQ(scav_find_object(thread, large), nullptr);

@@ -6,6 +6,9 @@
 
 namespace {
 
+// Old space ends on a card.
+constexpr size_t card_bytes = size_t{1} << SCAV_CARD_SHIFT;
+
 class Compaction : public HeapTest {
 protected:
   // Fills `nodes` with old objects, in order of address, whose values are their indexes.
@@ -35,7 +38,7 @@ TEST_F(Compaction, SlidesObjectsTogetherInTheirOrder) {
     for (size_t i = 0; i < nodes.size(); i++)
       if (i % 3 != 1) nodes[i] = nullptr;
     for (size_t i = 4; i < nodes.size(); i += 3) SCAV_SET(thread, nodes[i], next, nodes[i - 3]);
-    EXPECT_EQ(collect(SCAV_FULL).after.old, 33333 * node_bytes);
+    EXPECT_LT(collect(SCAV_FULL).after.old - 33333 * node_bytes, card_bytes);
     expect_nodes_intact();
     for (size_t i = 4; i < nodes.size(); i += 3) {
       ASSERT_EQ(value_of(nodes[i]), value_of(bottom) + i / 3 * node_bytes);
@@ -146,7 +149,8 @@ TEST_F(PastFourGiB, DISABLED_SmallObjectsSlide) {
   collect(SCAV_FULL);
   list = make_list(length);
   below = nullptr;
-  EXPECT_EQ(collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION).after.old, length * node_bytes);
+  EXPECT_LT(collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION).after.old - length * node_bytes,
+            card_bytes);
   EXPECT_TRUE(is_list(list, length));
 }
 

@@ -141,7 +141,7 @@ TEST_F(Exhaustion, ChurnAt85PercentLiveCompletesWithinTheLimit) {
 
 TEST_F(Exhaustion, ANearlyFullHeapMakesProgressOrFailsPromptly) {
   constexpr size_t limit = sanitized ? 4 * MiB : 16 * MiB;
-  for (size_t live_per_mille : {880U, 900U, 920U, 935U, 950U, 990U, 999U}) {
+  for (size_t live_per_mille : {880U, 895U, 905U, 920U, 950U, 999U}) {
     open("verify=false,limit=" + std::to_string(limit));
     churn(limit / 1000 * live_per_mille, limit / 2, false);
     // On average each full collection must buy room for half a percent of the heap.

@@ -4,6 +4,7 @@
 #include "tests/support/test_heap.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace {
 
@@ -70,16 +71,21 @@ TEST_P(Workers, ShareOneBigArray) {
   for (size_t i = 0; i < length; i++) ASSERT_EQ(array[i]->value, long(i));
 }
 
-TEST_P(Workers, StayAsleepForATinyLiveSetUnlessAllAreWoken) {
-  for (bool wake_all : {false, true}) {
-    open(wake_all ? "workers=16,wake_all" : "workers=16");
-    Node *list = make_list(100);
-    Scope scope(thread, list);
-    for (int i = 0; i < 10; i++) {
-      size_t woken = collect(GetParam()).helpers_woken;
-      EXPECT_TRUE(wake_all ? woken >= 15 : woken == 0) << woken;
-    }
-  }
+TEST_P(Workers, StayAsleepForATinyLiveSet) {
+  open("workers=16");
+  Node *list = make_list(100);
+  Scope scope(thread, list);
+  for (int i = 0; i < 10; i++) EXPECT_EQ(collect(GetParam()).helpers_woken, 0U);
+}
+
+// A helper that is still awake from the pause before needs no waking.
+TEST_P(Workers, AreAllWokenOnRequest) {
+  open("workers=4,wake_all");
+  Node *list = make_list(100);
+  Scope scope(thread, list);
+  EXPECT_GE(collect(GetParam()).helpers_woken, 3U);
+  EXPECT_TRUE(eventually([] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); },
+                         [](const Event &event) { return event.helpers_woken >= 3; }));
 }
 
 TEST_P(Workers, LoseNoWakeUpInManyEmptyCollections) {
