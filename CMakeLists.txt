@@ -4,7 +4,7 @@ project(scav VERSION 0.1.0 LANGUAGES C)
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCAV_BUILD_PROGRAMS "Build the benchmarks and examples" ${BUILD_TESTING})
 option(SCAV_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
-set(SCAV_SANITIZE "" CACHE STRING "Sanitizers for -fsanitize=, such as address,undefined")
+set(SCAV_SANITIZE "" CACHE STRING "List of sanitizers, such as address;undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,8 +24,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   $<$<BOOL:${SCAV_WARNINGS_AS_ERRORS}>:-Werror>)
 if(SCAV_SANITIZE)
-  add_compile_options(-fsanitize=${SCAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${SCAV_SANITIZE})
+  list(JOIN SCAV_SANITIZE "," sanitizers)
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${sanitizers})
 endif()
 
 include(cmake/library.cmake)
