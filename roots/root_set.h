@@ -51,6 +51,7 @@ typedef struct root_set {
   uint32_t kinds_in_use[ROOT_CLASS_COUNT]; // A bit for each group that has a source.
   root_group groups[ROOT_CLASS_COUNT][SCAV_ROOT_KIND_COUNT];
   void *stores[SCAV_ROOT_KIND_COUNT];
+  size_t slot_stores; // How many have been made.
   pthread_mutex_t lock;
 } root_set;
 

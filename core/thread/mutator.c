@@ -19,6 +19,7 @@ static void dispose(mutator *thread) {
     thread->blocking_depth = 1;
     scav_blocking_leave(&thread->head);
   }
+  if (thread->stores) thread->release_stores(thread);
   spaces_lock(&heap->spaces);
   heap->sizing.allocated =
       subtract_or_zero(heap->sizing.allocated, thread->buffer_end - thread->head.top);

@@ -21,6 +21,10 @@ typedef struct mutator {
   bool owes_collection; // One fell due during its no-collect region.
   uint64_t hash_state;
 
+  // Its share of the root stores, which the core does not know. Both are set on first use.
+  struct thread_stores *stores;
+  void (*release_stores)(struct mutator *self);
+
   size_t registry_index;
   struct mutator *next_active; // The registry's list of threads that have run since the last pause.
   struct mutator **active_link;    // What points to this one in that list; NULL if it is not in it.

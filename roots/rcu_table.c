@@ -1,0 +1,176 @@
+#include "roots/rcu_table.h"
+
+#include "core/error.h"
+#include "core/heap.h"
+
+#include <scav/scope.h>
+#include <urcu/flavor.h>
+
+enum {
+  FIRST_BUCKETS = 1024,
+  SPARSE_BUCKETS = 1 << 16, // Below this memory is cheap, so the table grows sooner.
+  PURGE_BATCH = 256
+};
+
+static void do_nothing(void) {}
+static int never(void) { return 0; }
+
+// liburcu waits for a grace period only to shrink a table, which is never asked of it.
+static void refuse_to_wait(void) { fatal("liburcu asked for a grace period"); }
+
+static const struct rcu_flavor_struct safepoint_flavor = {.read_lock = do_nothing,
+                                                          .read_unlock = do_nothing,
+                                                          .read_ongoing = never,
+                                                          .read_quiescent_state = do_nothing,
+                                                          .update_synchronize_rcu = refuse_to_wait,
+                                                          .thread_offline = do_nothing,
+                                                          .thread_online = do_nothing,
+                                                          .register_thread = do_nothing,
+                                                          .unregister_thread = do_nothing};
+
+void rcu_table_init(rcu_table *table, scav_heap *heap, slot_store_spec spec, rcu_drop_fn drop,
+                    void *drop_data) {
+  *table = (rcu_table){.buckets = FIRST_BUCKETS,
+                       .drop = drop,
+                       .drop_data = drop_data,
+                       .maintenance = PTHREAD_MUTEX_INITIALIZER};
+  spec.holds_objects = true;
+  slot_store_init(&table->entries, heap, spec);
+}
+
+static void drop(const rcu_table *table, rcu_entry *entry) {
+  if (table->drop) table->drop(entry, table->drop_data);
+}
+
+static void unlink_entry(const rcu_table *table, rcu_entry *entry) {
+  cds_lfht_del(table->index, &entry->node);
+  drop(table, entry);
+}
+
+static void unlink_live_entry(void *entry, address object, void *table) {
+  (void)object;
+  unlink_entry(table, entry);
+}
+
+void rcu_table_destroy(rcu_table *table) {
+  if (table->index) {
+    slot_store_for_each(&table->entries, unlink_live_entry, table);
+    for (void *entry; slot_store_take_cleared(&table->entries, &entry, 1);)
+      unlink_entry(table, entry);
+    cds_lfht_destroy(table->index, NULL);
+  }
+  vector_destroy(&table->retired);
+  slot_store_destroy(&table->entries);
+}
+
+int rcu_match_identity(struct cds_lfht_node *node, const void *object) {
+  return rcu_entry_object(rcu_entry_of(node)) == object;
+}
+
+// liburcu aborts if it cannot allocate buckets, so ask first.
+static bool has_memory_for(size_t buckets) {
+  void *volatile trial = malloc(buckets * sizeof(struct cds_lfht_node));
+  bool available = trial != NULL;
+  free(trial);
+  return available;
+}
+
+static bool create_index(rcu_table *table) {
+  pthread_mutex_lock(&table->maintenance);
+  struct cds_lfht *index = table->index;
+  if (!index && has_memory_for((size_t)2 * FIRST_BUCKETS)) {
+    // Without automatic resizing, which would leave a thread behind.
+    index = cds_lfht_new_flavor(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &safepoint_flavor, NULL);
+    __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
+  }
+  pthread_mutex_unlock(&table->maintenance);
+  return index != NULL;
+}
+
+rcu_entry *rcu_table_reserve(rcu_table *table, mutator *thread) {
+  // Pairs with the release above.
+  if (!__atomic_load_n(&table->index, __ATOMIC_ACQUIRE) && !create_index(table)) return NULL;
+  return slot_store_allocate(&table->entries, thread);
+}
+
+rcu_entry *rcu_table_add(rcu_table *table, mutator *thread, rcu_entry *fresh, void *object,
+                         uint64_t hash, cds_lfht_match_fct match, const void *key) {
+  slot_store_set(thread, fresh, (address)object);
+  rcu_entry *entry =
+      rcu_entry_of(cds_lfht_add_unique(table->index, rcu_spread(hash), match, key, &fresh->node));
+  if (entry != fresh) {
+    drop(table, fresh);
+    slot_store_free(thread, fresh);
+  }
+  return entry;
+}
+
+// Frees a batch of retired entries, and retires a batch of cleared ones. Returns whether it found
+// any. The caller holds the maintenance lock, so no thread is growing the table.
+static bool purge_some(rcu_table *table, mutator *thread) {
+  vector *retired = &table->retired;
+  size_t reusable = table->reusable;
+  if (table->retired_at != heap_collections(thread->head.heap)) reusable = retired->count;
+  table->retired_at = heap_collections(thread->head.heap);
+  size_t freed = min_size(reusable, PURGE_BATCH);
+  for (size_t i = 0; i < freed; i++) {
+    slot_store_free(thread, retired->items[--reusable]);
+    vector_remove_at(retired, reusable);
+  }
+  STORE_RELAXED(&table->reusable, reusable);
+  if (!vector_reserve(retired, retired->count + PURGE_BATCH)) return freed > 0;
+  void **batch = retired->items + retired->count;
+  size_t count = slot_store_take_cleared(&table->entries, batch, PURGE_BATCH);
+  for (size_t i = 0; i < count; i++) unlink_entry(table, batch[i]);
+  retired->count += count;
+  return freed + count > 0;
+}
+
+static bool is_crowded(const rcu_table *table, size_t entries) {
+  size_t buckets = LOAD_RELAXED(&table->buckets);
+  return entries > (buckets < SPARSE_BUCKETS ? buckets / 4 : buckets);
+}
+
+// Takes over the maintenance lock. A large table takes long to grow, so pauses go on meanwhile:
+// they touch only the slots, and this only the nodes.
+static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
+  scav_scope scope = SCAV_POINTER_ROOTS(&thread->head, object);
+  scav_blocking_enter(&thread->head);
+  if (has_memory_for(table->buckets)) {
+    STORE_RELAXED(&table->buckets, 2 * table->buckets);
+    cds_lfht_resize(table->index, table->buckets);
+  }
+  pthread_mutex_unlock(&table->maintenance);
+  scav_blocking_leave(&thread->head);
+  scav_scope_leave(&thread->head, scope);
+  return object;
+}
+
+void *rcu_table_maintain(rcu_table *table, mutator *thread, void *object) {
+  const slot_store *entries = &table->entries;
+  bool may_be_due = slot_store_has_cleared(entries) || LOAD_RELAXED(&table->reusable) > 0 ||
+                    is_crowded(table, LOAD_RELAXED(&entries->taken));
+  if (!may_be_due || pthread_mutex_trylock(&table->maintenance) != 0) return object;
+  if (!purge_some(table, thread) &&
+      is_crowded(table, LOAD_RELAXED(&entries->taken) - table->retired.count) &&
+      scav_scope_reserve(&thread->head, 1))
+    return grow_and_unlock(table, thread, object);
+  pthread_mutex_unlock(&table->maintenance);
+  return object;
+}
+
+void rcu_table_purge(rcu_table *table, mutator *thread) {
+  for (bool more = true; more;) {
+    if (pthread_mutex_trylock(&table->maintenance) == 0) {
+      more = purge_some(table, thread);
+      pthread_mutex_unlock(&table->maintenance);
+      scav_poll(&thread->head);
+      continue;
+    }
+    // The holder may be growing the table, and no pause should wait for that.
+    scav_blocking_enter(&thread->head);
+    pthread_mutex_lock(&table->maintenance);
+    pthread_mutex_unlock(&table->maintenance);
+    scav_blocking_leave(&thread->head);
+  }
+}
