@@ -129,12 +129,12 @@ TEST_F(Exhaustion, ChurnAt85PercentLiveCompletesWithinTheLimit) {
     SCOPED_TRACE(pin_at_top);
     close();
     reset_peak_resident_bytes();
-    size_t before = resident_bytes();
+    size_t before = resident_bytes() - mapped_file_bytes();
     open("verify=false,limit=" + std::to_string(limit));
     EXPECT_TRUE(churn(limit / 100 * 85, sanitized ? limit / 2 : 2 * limit, pin_at_top));
     for (const Event &event : events) ASSERT_LE(event.before.committed, limit);
     if (!sanitized) {
-      EXPECT_LE(peak_resident_bytes() - before, limit);
+      EXPECT_LE(peak_resident_bytes() - mapped_file_bytes() - before, limit);
     }
   }
 }

@@ -17,6 +17,8 @@ size_t status_field(const std::string &name) {
 
 size_t resident_bytes() { return status_field("VmRSS:") * 1024; }
 
+size_t mapped_file_bytes() { return status_field("RssFile:") * 1024; }
+
 size_t peak_resident_bytes() { return status_field("VmHWM:") * 1024; }
 
 void reset_peak_resident_bytes() { std::ofstream("/proc/self/clear_refs") << "5"; }

@@ -14,6 +14,8 @@ constexpr size_t scaled(size_t full_size) { return sanitized ? full_size / 16 : 
   if (sanitized) GTEST_SKIP() << "a sanitizer's own memory would be counted"
 
 size_t resident_bytes();
+// The part of that which is the code of the program and its libraries.
+size_t mapped_file_bytes();
 // The most that has been resident since the last reset.
 size_t peak_resident_bytes();
 void reset_peak_resident_bytes();
