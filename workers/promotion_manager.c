@@ -106,7 +106,7 @@ static bool try_stay(worker *self, address object, word *header, size_t bytes) {
   heap_spaces *spaces = &self->heap->spaces;
   if (object >= spaces->young.range.start) {
     try_mark(&spaces->marks, object - WORD_BYTES);
-    STORE_RELAXED(young_block_state(&spaces->young, object), BLOCK_KEPT);
+    young_space_keep_block(spaces, object);
     self->promotion.stayed_bytes += bytes;
     self->promotion.failed |= !(*header & HEADER_PINNED);
   }

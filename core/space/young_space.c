@@ -86,6 +86,15 @@ void young_space_begin_collection(young_space *young, bool scavenging) {
   young->scavenging = scavenging;
 }
 
+void young_space_keep_block(heap_spaces *spaces, address at) {
+  uint8_t *state = young_block_state(&spaces->young, at);
+  if (LOAD_RELAXED(state) == BLOCK_KEPT) return;
+  // The search for a free block reads the states with plain loads.
+  spaces_lock(spaces);
+  STORE_RELAXED(state, BLOCK_KEPT);
+  spaces_unlock(spaces);
+}
+
 void young_space_free_block(heap_spaces *spaces, address block) {
   young_space *young = &spaces->young;
   *young_block_state(young, block) = BLOCK_FREE;

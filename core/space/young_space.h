@@ -51,6 +51,9 @@ void young_space_seal(young_space *young);
 // Forgets the free room of the blocks in use, and what they hold, as a collection begins.
 void young_space_begin_collection(young_space *young, bool scavenging);
 
+// Keeps the from-space block around `at`. This call takes the lock itself.
+void young_space_keep_block(heap_spaces *spaces, address at);
+
 // Frees the from-space blocks that were not kept.
 void young_space_end_scavenge(heap_spaces *spaces);
 
