@@ -45,13 +45,12 @@ def read_pause(line: str, details: list[str]) -> Pause | None:
         return None
     before, after, precision = int(found[2]) * MIB, int(found[3]) * MIB, MIB
     old_grew = False
-    # The few objects of the JDK's own that reach old space do not count as growth.
     if generations := [g for detail in details if (g := GENERATION.search(detail))]:
         before, after = (sum(int(g[group]) for g in generations) * KIB for group in (2, 3))
         precision = KIB
-        old_grew = int(generations[-1][3]) - int(generations[-1][2]) > 64
+        old_grew = int(generations[-1][3]) > int(generations[-1][2])
     elif regions := OLD_REGIONS.search("\n".join(details)):
-        old_grew = int(regions[2]) - int(regions[1]) > 1
+        old_grew = int(regions[2]) > int(regions[1])
     ns = round(float(found[4].replace(",", ".")) * 1e6)
     return Pause(found[1], ns, before, after, precision, old_grew, "Evacuation Failure" in line)
 

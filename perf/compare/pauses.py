@@ -116,6 +116,10 @@ def run_jvm(
         f"-XX:InitialTenuringThreshold={age}",
         f"-XX:MaxTenuringThreshold={age}",
     ]
+    if scav.suite == "young":
+        # G1 copies faster with large regions, in which a graph's table is young too. Its full
+        # collections do better with the default.
+        flags.append(f"-XX:G1HeapRegionSize={min(32 * MIB, scav.young_size // 16)}")
     # The first row only gets the collector's threads and tables going.
     cases = [replace(contests[0].case, workload="tree", size=1 << 14), *(c.case for c in contests)]
     rows = [argument for case in cases for argument in java_arguments(case)]
