@@ -14,7 +14,7 @@ from compare.bench import Case, Result
 from compare.hotspot import UNTUNED, Setup, fixed_heap_flags
 from compare.java_log import MIB, Pause, Round, read_rows
 from compare.plan import Plan
-from compare.process import CommandError, CompareError, progress
+from compare.process import CommandError, progress
 from compare.rows import Row, Side, best, require_twins
 
 QUICK_SIZES = (1 << 14, 1 << 21)
@@ -69,20 +69,31 @@ def java_arguments(case: Case) -> list[str | int]:
     return [case.suite, case.workload, case.variant, case.size]
 
 
-def details(case: Case, objects: int, live_bytes: int, reclaimed_bytes: int) -> dict[str, float]:
-    figures = {"bytes_per_object": live_bytes / objects} if objects and live_bytes else {}
-    if case.suite == "full":
-        figures["reclaimed_mib"] = reclaimed_bytes / MIB
-    return figures
+def scav_side(scav: Result) -> Side:
+    details: dict[str, float] = {}
+    if scav.suite == "full":
+        details["reclaimed_mib"] = scav.reclaimed_bytes / MIB
+    elif scav.objects:
+        details["bytes_per_object"] = scav.live_bytes / scav.objects
+    return Side("scav", scav.pause_ns, details)
 
 
-def scav_side(case: Case, scav: Result, samples: Sequence[int]) -> Side:
-    return Side("scav", samples, details(case, scav.objects, scav.live_bytes, scav.reclaimed_bytes))
+def survivor_bytes(round_: Round) -> int:
+    """What the heap held after a young pause, beyond what it held before the graph was built.
+
+    The same sum means nothing for a full collection, which may leave dead objects in place.
+    """
+    return round_.pauses["pause"][0].used_after - round_.pauses["empty"][-1].used_after
 
 
-def graph_bytes(first: Round) -> int:
-    """What the heap held after the pause, beyond what it held before the graph was built."""
-    return first.pauses["pause"][0].used_after - first.pauses["empty"][-1].used_after
+def trial_side(setup: Setup, scav: Result, rounds: Sequence[Round]) -> Side:
+    pause = min(timed_pauses(rounds), key=lambda pause: pause.ns)
+    details: dict[str, float] = {}
+    if scav.suite == "full":
+        details["reclaimed_mib"] = max(0, pause.used_before - pause.used_after) / MIB
+    elif scav.objects and survivor_bytes(rounds[0]) >= 16 * pause.precision:
+        details["bytes_per_object"] = survivor_bytes(rounds[0]) / scav.objects
+    return Side(setup.name, [pause.ns], details)
 
 
 def fault_in(round_: Round, case: Case, scav: Result) -> str | None:
@@ -92,15 +103,15 @@ def fault_in(round_: Round, case: Case, scav: Result) -> str | None:
         return "a collection fell inside the building of the graph"
     if [pause.kind.lower() for pause in pauses] != [case.suite]:
         return f"the timed pauses were {[pause.kind for pause in pauses]}"
-    if pauses[0].copy_failed or (
-        case.suite == "young" and pauses[0].old_grew and not scav.always_tenure
-    ):
+    [pause] = pauses
+    young = case.suite == "young"
+    if pause.copy_failed or (young and pause.old_grew and not scav.always_tenure):
         return "the survivors did not fit"
-    if round_.pauses["empty"]:
-        slack = 2 * pauses[0].precision + MIB // 8
-        most = scav.live_bytes * 3 // 2 + MIB if case.suite == "young" else scav.limit
-        if not scav.objects * SMALLEST_OBJECT_BYTES - slack <= graph_bytes(round_) <= most + slack:
-            return f"the pause kept {graph_bytes(round_)} bytes for {scav.objects} objects"
+    kept = survivor_bytes(round_) if young else pause.used_after
+    slack = 2 * pause.precision + MIB // 8
+    too_much = young and kept > scav.live_bytes * 3 // 2 + MIB + slack
+    if too_much or kept < scav.objects * SMALLEST_OBJECT_BYTES - slack:
+        return f"the pause kept {kept} bytes for {scav.objects} objects"
     return None
 
 
@@ -145,15 +156,7 @@ def hold_trials(plan: Plan, contests: Sequence[Contest]) -> None:
     brief = plan.quick or contests[0].case.size >= LINEARITY_SIZE
     for setup in plan.hotspot.setups:
         for contest, rounds in run_jvm(plan, setup, contests, 1 if brief else 3, "gc,gc+heap"):
-            pause = min(timed_pauses(rounds), key=lambda pause: pause.ns)
-            precise = graph_bytes(rounds[0]) >= 16 * pause.precision
-            figures = details(
-                contest.case,
-                contest.scav.objects,
-                graph_bytes(rounds[0]) if precise else 0,
-                max(0, pause.used_before - pause.used_after),
-            )
-            contest.trials[setup] = Side(setup.name, [pause.ns], figures)
+            contest.trials[setup] = trial_side(setup, contest.scav, rounds)
 
 
 def hold_finals(plan: Plan, contests: Sequence[Contest]) -> None:
@@ -194,9 +197,11 @@ def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
 
     for contest in contests:
         if not contest.finals:
-            raise CompareError(f"{contest.case}: no set-up of HotSpot ran the intended pause")
-        ours = scav_side(contest.case, contest.scav, contest.scav.pause_ns)
-        yield Row(contest.case, True, "pause", ours, best(contest.finals))
+            progress(f"{contest.case} has no peer: no set-up of HotSpot ran the intended pause")
+        ours = scav_side(contest.scav)
+        yield Row(
+            contest.case, True, "pause", ours, best(contest.finals) if contest.finals else None
+        )
         if contest.scav.memcpy_ns:
             yield Row(contest.case, True, "pause", ours, Side("memcpy", contest.scav.memcpy_ns))
 

@@ -24,10 +24,10 @@ static scav_options tuned_options(const pause_row *row) {
   if (row->kind == FULL_HALF_DEAD) allocated += live + sizeof(void *) * row->size;
   size_t young = 2 * (allocated + (row->kind == YOUNG_PAUSE ? live : allocated / 8));
   young = young <= SMALLEST_YOUNG ? SMALLEST_YOUNG : round_up(young, 2 * SMALLEST_YOUNG);
-  bool fills_old = row->kind != YOUNG_PAUSE || workload->always_tenure;
-  size_t limit =
-      young + young / 8 * (fills_old ? 4 : 3) + old / 4 * 5 / SMALLEST_YOUNG * SMALLEST_YOUNG;
-  if (old > SMALLEST_YOUNG / 4) limit += SMALLEST_YOUNG;
+  // Beyond young space: what is old from the start, and room for the graph, where G1 puts even
+  // survivors. Only in a small heap does that need slack for partly filled regions.
+  size_t room = row->kind == YOUNG_PAUSE && young > 64 * SMALLEST_YOUNG ? young / 3 : young / 2;
+  size_t limit = young + round_up(room + old / 8 * 9, SMALLEST_YOUNG);
   require_physical_memory(limit);
   return (scav_options){.limit = limit,
                         .min_heap = limit,
