@@ -1,7 +1,7 @@
 #include "roots/root_kinds.h"
 
 #include "roots/pins.h"
-#include "roots/threads.h"
+#include "roots/threads/threads.h"
 #include "roots/universe.h"
 
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 const root_kind root_kinds[SCAV_ROOT_KIND_COUNT] = {
     [SCAV_ROOTS_UNIVERSE] = {"universe", universe_create, universe_destroy},
     [SCAV_ROOTS_JNI_HANDLES] = {"JNI handles", pins_create, pins_destroy},
-    [SCAV_ROOTS_THREADS] = {"threads", thread_roots_create, free},
+    [SCAV_ROOTS_THREADS] = {"threads", thread_roots_create, thread_roots_destroy},
     [SCAV_ROOTS_SYNCHRONIZER] = {"synchronizer", NULL, NULL},
     [SCAV_ROOTS_SYSTEM_DICTIONARY] = {"system dictionary", NULL, NULL},
     [SCAV_ROOTS_CLASS_LOADER_DATA] = {"class loader data", NULL, NULL},

@@ -5,6 +5,8 @@
 #include "tasks/inspect/verifier.h"
 #include "tasks/scavenge/scavenge.h"
 
+#include <scav/jit.h>
+
 enum { ALL_FULL_FLAGS = SCAV_MAXIMUM_COMPACTION | SCAV_CLEAR_SOFT_REFERENCES };
 
 // Afterwards every space can be walked.
@@ -131,6 +133,21 @@ pause_result run_pause(mutator *thread, const pause_request *request) {
   report(gc, &hooks);
   thread->no_collect_depth--;
   return claimed ? PAUSE_DONE : PAUSE_EXHAUSTED;
+}
+
+bool scav_stop_world(scav_thread *head, void (*function)(scav_thread *, void *), void *data) {
+  mutator *thread = mutator_from(head);
+  mutator_check_running(thread, __func__);
+  if (thread->no_collect_depth > 0) return false;
+  uint64_t requested_ns = 0;
+  while (!safepoint_begin(thread, &requested_ns)) continue;
+  // The next pause will know nothing of a thread that stays blocked until then.
+  retire_allocation_buffers(head->heap);
+  thread->no_collect_depth++;
+  function(head, data);
+  thread->no_collect_depth--;
+  safepoint_end(thread);
+  return true;
 }
 
 bool scav_collect_with(scav_thread *head, scav_collection_kind kind, unsigned flags,

@@ -83,7 +83,7 @@ static bool take_range(visitor *visit, extent slots) {
 }
 
 void marker_join(worker *self) {
-  static const visitor_ops ops = {trace_later, take_slots, take_range, .young_only = false};
+  static const visitor_ops ops = {trace_later, take_slots, take_range, .marks = true};
   extent targets = spaces_object_range(&self->heap->spaces);
   visitor_init(&self->root_visitor, &ops, self->heap, targets, self);
   visitor_init(&self->field_visitor, &ops, self->heap, targets, self);

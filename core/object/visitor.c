@@ -15,6 +15,7 @@ void visitor_init(visitor *self, const visitor_ops *ops, scav_heap *heap, extent
   self->owner = owner;
   self->tenures = false;
   self->custom_owner = 0;
+  self->young_fault = NULL;
 }
 
 static traced trace(visitor *self, address object) {

@@ -24,6 +24,8 @@ typedef struct visitor_ops {
   // Optional: the same for a long run of slots, unfiltered. It may refuse by returning false.
   bool (*take_range)(visitor *self, extent slots);
   bool young_only; // Old objects stay as they are.
+  bool marks;      // The tracing of a full collection.
+  bool verifies;
 } visitor_ops;
 
 enum { VISITOR_BATCH = 64 };
@@ -34,8 +36,9 @@ struct visitor {
   scav_heap *heap;
   void *owner;  // For `ops`.
   bool tenures; // A source sets this to have what it traces at once promoted, whatever its age.
-  address custom_owner; // The custom object whose callback is running, or zero.
-  bool saw_young;       // Set whenever `trace` finds its object still young.
+  address custom_owner;    // The custom object whose callback is running, or zero.
+  bool saw_young;          // Set whenever `trace` finds its object still young.
+  const char *young_fault; // A source sets this to have the verifier refuse young targets.
   scav_reported_slot batch[VISITOR_BATCH];
 };
 

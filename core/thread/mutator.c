@@ -26,7 +26,6 @@ static void dispose(mutator *thread) {
   mutator_retire_buffer(thread);
   spaces_unlock(&heap->spaces);
   registry_remove(&heap->mutators, thread);
-  free(thread->head.scope_base);
   free(thread);
 }
 
@@ -91,6 +90,8 @@ scav_thread *scav_attach(scav_heap *heap) {
   if (!thread) return NULL;
   *thread = (mutator){
       .head = inline_state(heap), .attach_depth = 1, .next_attachment = first_attachment()};
+  thread->own_stack = (call_stack){.heap = heap, .runner = &thread->head};
+  thread->stack = &thread->own_stack;
   if (pthread_setspecific(attachments_key, thread) == 0) {
     if (registry_add(&heap->mutators, thread)) return &thread->head;
     pthread_setspecific(attachments_key, thread->next_attachment);

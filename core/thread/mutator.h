@@ -2,7 +2,7 @@
 #ifndef CORE_THREAD_MUTATOR_H
 #define CORE_THREAD_MUTATOR_H
 
-#include "core/base.h"
+#include "core/thread/call_stack.h"
 
 #include <scav/thread.h>
 
@@ -24,6 +24,9 @@ typedef struct mutator {
   // Its share of the root stores, which the core does not know. Both are set on first use.
   struct thread_stores *stores;
   void (*release_stores)(struct mutator *self);
+
+  call_stack *stack; // The one that it is running on.
+  call_stack own_stack;
 
   size_t registry_index;
   struct mutator *next_active; // The registry's list of threads that have run since the last pause.

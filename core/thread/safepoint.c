@@ -19,17 +19,22 @@ static bool change_state(mutator *thread, mutator_state from, mutator_state to) 
 
 void registry_init(mutator_registry *registry) {
   *registry = (mutator_registry){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .stacks.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .all_stopped = PTHREAD_COND_INITIALIZER,
                                  .resumed = PTHREAD_COND_INITIALIZER};
 }
 
-void registry_destroy(mutator_registry *registry) { vector_destroy(&registry->all); }
+void registry_destroy(mutator_registry *registry) {
+  vector_destroy(&registry->all);
+  stack_registry_destroy(&registry->stacks);
+}
 
 // The functions from here to yield_to_pause need the lock.
 
 static void activate(mutator_registry *registry, mutator *thread) {
   STORE_RELAXED(&thread->head.state, RUNNING);
   mutator_refresh_barrier(thread);
+  call_stack_note_run(thread->stack);
   if (thread->active_link) return;
   thread->next_active = registry->active;
   thread->active_link = &registry->active;
@@ -115,17 +120,23 @@ bool registry_add(mutator_registry *registry, mutator *thread) {
   thread->registry_index = registry->all.count;
   // The order of attaching seeds the hashes, so that a run with one thread repeats.
   thread->hash_state = ++registry->attachments * 0x9e3779b97f4a7c15U;
-  bool added = vector_push(&registry->all, thread);
-  if (added) activate(registry, thread);
+  bool added =
+      vector_reserve(&registry->all, registry->all.count + 1) && call_stack_add(thread->stack);
+  if (added) {
+    registry->all.items[registry->all.count++] = thread;
+    activate(registry, thread);
+  }
   pthread_mutex_unlock(&registry->lock);
   return added;
 }
 
 void registry_remove(mutator_registry *registry, mutator *thread) {
-  thread->head.scope_top = thread->head.scope_base;
+  scav_stack_switch(&thread->head, &thread->own_stack.head);
+  call_stack_remove(&thread->own_stack);
   pthread_mutex_lock(&registry->lock);
-  yield_to_pause(registry, thread);
-  deactivate(thread);
+  park(registry, thread);
+  wait_out_pause(registry);
+  if (thread->active_link) deactivate(thread);
   mutator *moved = vector_remove_at(&registry->all, thread->registry_index);
   moved->registry_index = thread->registry_index;
   pthread_mutex_unlock(&registry->lock);

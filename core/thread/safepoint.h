@@ -27,6 +27,7 @@ typedef struct mutator_registry {
   size_t resuming; // Threads waiting to run. They all do before the next stop, so none starves.
   mutator *active;
   vector all; // It changes only while no stop is in progress.
+  stack_registry stacks;
   uint64_t attachments;
   pthread_cond_t all_stopped;
   pthread_cond_t resumed;

@@ -7,12 +7,15 @@
 #include <scav/code.h>
 #include <scav/collect.h>
 #include <scav/events.h>
+#include <scav/frames.h>
 #include <scav/heap.h>
 #include <scav/image.h>
+#include <scav/jit.h>
 #include <scav/loaders.h>
 #include <scav/object.h>
 #include <scav/roots.h>
 #include <scav/scope.h>
+#include <scav/stack.h>
 #include <scav/thread.h>
 #include <scav/types.h>
 #include <scav/visitor.h>

@@ -19,8 +19,9 @@ typedef struct scav_scope {
   size_t depth;
 } scav_scope;
 
-// An entry of that stack is a slot's address plus one of these. A range is followed by its length.
-enum { SCAV_SCOPE_VALUE = 0, SCAV_SCOPE_POINTER = 1, SCAV_SCOPE_RANGE = 2 };
+// An entry of that stack is a slot's address plus one of these. A range is followed by its length,
+// and a derived pointer by its base and a word for the library.
+enum { SCAV_SCOPE_VALUE, SCAV_SCOPE_POINTER, SCAV_SCOPE_RANGE, SCAV_SCOPE_DERIVED };
 
 // Makes room for `entries` more, or returns false. The calls below grow the stack themselves and
 // treat a failure like an overflow of the C stack; reserve first to handle it instead.
@@ -65,6 +66,14 @@ SCAV_INLINE void scav_root_range(scav_thread *thread, void *first_slot, size_t c
   uintptr_t *entry = scav_scope_push(thread, 2);
   entry[0] = (uintptr_t)first_slot + SCAV_SCOPE_RANGE;
   entry[1] = count;
+}
+
+// Adds a variable that holds NULL or any address computed from `object`, even one outside it. The
+// object, an untagged address, stays alive, and the variable moves as far as it does.
+SCAV_INLINE void scav_root_derived(scav_thread *thread, void *variable, const void *object) {
+  uintptr_t *entry = scav_scope_push(thread, 3);
+  entry[0] = (uintptr_t)variable + SCAV_SCOPE_DERIVED;
+  entry[1] = (uintptr_t)object;
 }
 
 // Opens a scope that holds 1 to 12 variables, which are in the heap's encoding.

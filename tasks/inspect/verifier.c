@@ -101,6 +101,7 @@ static traced check_reference(const verifier *self, address slot, address target
       !is_marked(&self->spaces->marks, target - WORD_BYTES))
     fail_at(self, slot, "holds a stale reference, which is not the address of an object");
   bool young = spaces_is_young(self->spaces, target);
+  if (young && self->visit.young_fault) fail_at(self, slot, self->visit.young_fault);
   if (young && !is_remembered(self, slot))
     fail_at(self, slot, "refers to a young object without a dirty card: a missed write barrier");
   return (traced){target, young};
@@ -164,7 +165,7 @@ static void check_roots(verifier *self, root_set *roots) {
 }
 
 void verify_heap(scav_heap *heap, const char *when) {
-  static const visitor_ops ops = {.trace = trace, .take_slots = take_slots};
+  static const visitor_ops ops = {.trace = trace, .take_slots = take_slots, .verifies = true};
   verifier self = {.spaces = &heap->spaces, .when = when};
   visitor_init(&self.visit, &ops, heap, spaces_object_range(self.spaces), &self);
   for_each_walkable_range(self.spaces, mark_objects, &self);

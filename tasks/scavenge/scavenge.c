@@ -62,5 +62,6 @@ void scavenge(collector *gc) {
   end_phase(gc, SCAV_PHASE_TRACE);
   scavenge_weak_roots(gc);
   end_phase(gc, SCAV_PHASE_WEAK);
+  stack_registry_prune(&gc->heap->mutators.stacks);
   free_dead_and_resize(gc);
 }

@@ -1,0 +1,169 @@
+#include "roots/threads/stack_scan.h"
+
+#include "core/error.h"
+
+enum { SCOPE_TAG_MASK = 7 };
+#define NO_DEPTH UINTPTR_MAX
+
+static scav_slot *slot_of(uintptr_t entry) { return word_at(entry & ~(uintptr_t)SCOPE_TAG_MASK); }
+
+// The words of a SCAV_SCOPE_DERIVED entry.
+enum { DERIVED_VARIABLE, DERIVED_BASE, DERIVED_OFFSET, DERIVED_WORDS };
+
+// Reads every derived pointer before any is written, since one may be rooted twice.
+static void note_offsets(uintptr_t *entry, const uintptr_t *top) {
+  for (; entry != top; entry++) {
+    uintptr_t tag = *entry & SCOPE_TAG_MASK;
+    if (tag == SCAV_SCOPE_RANGE) entry++;
+    if (tag != SCAV_SCOPE_DERIVED) continue;
+    entry[DERIVED_OFFSET] = *slot_of(*entry) - entry[DERIVED_BASE];
+    entry += DERIVED_WORDS - 1;
+  }
+}
+
+static void visit_derived_entry(visitor *visit, uintptr_t *entry) {
+  address base = entry[DERIVED_BASE];
+  visit_pointer_slot(visit, &entry[DERIVED_BASE]);
+  if (entry[DERIVED_BASE] != base && base + entry[DERIVED_OFFSET] != 0)
+    *slot_of(*entry) = entry[DERIVED_BASE] + entry[DERIVED_OFFSET];
+}
+
+static void visit_scopes(call_stack *stack, visitor *visit) {
+  if (stack->runner && stack->object) visit_pointer_slot(visit, &stack->object);
+  scope_stack scopes = call_stack_scopes(stack);
+  bool has_offsets = false;
+  for (uintptr_t *entry = scopes.base; entry != scopes.top; entry++) {
+    scav_slot *slot = slot_of(*entry);
+    switch (*entry & SCOPE_TAG_MASK) {
+    case SCAV_SCOPE_VALUE: scav_visit_slot(&visit->head, slot); break;
+    case SCAV_SCOPE_POINTER: visit_pointer_slot(visit, slot); break;
+    case SCAV_SCOPE_RANGE: scav_visit_range(&visit->head, slot, *++entry); break;
+    case SCAV_SCOPE_DERIVED:
+      if (!has_offsets) note_offsets(entry, scopes.top);
+      has_offsets = true;
+      visit_derived_entry(visit, entry);
+      entry += DERIVED_WORDS - 1;
+      break;
+    default: fatal("a handle scope holds the misaligned slot %p", (void *)*entry);
+    }
+  }
+}
+
+void scav_visit_derived(scav_visitor *head, void *variable, scav_value base) {
+  scav_slot *derived = variable;
+  scav_value moved = scav_visit_value(head, base, NULL);
+  if (moved != base && *derived != 0) *derived += moved - base;
+}
+
+scav_visitor *scav_walk_visitor(scav_walk *walk) { return &walk->visit->head; }
+
+void scav_frame_tagged(scav_walk *walk, void *first_slot, size_t count) {
+  scav_visit_range(&walk->visit->head, first_slot, count);
+}
+
+// Has the verifier fail, with this message, on a young target from here on. NULL ends that.
+static void forbid_young(visitor *visit, const char *fault) {
+  visitor_finish(visit);
+  visit->young_fault = fault;
+}
+
+// Whether anything reported since the last call is still young.
+static bool take_young(visitor *visit) {
+  visitor_finish(visit);
+  bool young = visit->saw_young;
+  visit->saw_young = false;
+  return young;
+}
+
+static void end_frame(scav_walk *walk) {
+  if (take_young(walk->visit)) walk->lowest_young_depth = walk->depth;
+}
+
+bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
+  if (walk->mode == WALK_ALL) return true;
+  if (walk->has_frame && depth >= walk->depth)
+    fatal("scav_frame_begin was given depth %zu after %zu, but depths must fall", (size_t)depth,
+          (size_t)walk->depth);
+  if (!walk->has_frame) walk->newest_depth = depth;
+  if (walk->mode == WALK_CHANGED) {
+    end_frame(walk);
+    walk->visit->tenures = depth < walk->unchanged_below;
+  } else if (depth < walk->old_below && !walk->visit->young_fault) {
+    forbid_young(walk->visit, "is young, below the watermark: a missed scav_stack_return_to");
+  }
+  walk->has_frame = true;
+  walk->depth = depth;
+  return walk->mode == WALK_VERIFIED || depth >= walk->old_below;
+}
+
+static scav_walk begin_walk(const call_stack *stack, visitor *visit, walk_mode mode) {
+  uintptr_t unchanged_below = 0;
+  if (stack->spec.rescan == SCAV_RESCAN_ABOVE_WATERMARK && !stack->touched)
+    unchanged_below = stack->ran ? stack->head.watermark : NO_DEPTH;
+  return (scav_walk){.visit = visit,
+                     .mode = stack->spec.rescan == SCAV_RESCAN_ABOVE_WATERMARK ? mode : WALK_ALL,
+                     .unchanged_below = unchanged_below,
+                     .old_below = min_size(stack->old_below, unchanged_below),
+                     .lowest_young_depth = NO_DEPTH};
+}
+
+static void run_walk(const call_stack *stack, scav_walk *walk) {
+  if (stack->spec.walk) stack->spec.walk(walk, stack->spec.data);
+}
+
+static const char *fault_if_skipped(const call_stack *stack) {
+  return stack->places[WATCHED_STACKS]
+             ? NULL
+             : "is young, in a stack that has not run: a missed scav_stack_touch";
+}
+
+void scan_scopes(call_stack *stack, visitor *visit) {
+  if (visit->ops->verifies) forbid_young(visit, fault_if_skipped(stack));
+  visit_scopes(stack, visit);
+  if (visit->ops->verifies) forbid_young(visit, NULL);
+}
+
+void scan_frames(const call_stack *stack, visitor *visit) {
+  bool verifies = visit->ops->verifies;
+  scav_walk walk = begin_walk(stack, visit, verifies ? WALK_VERIFIED : WALK_ALL);
+  if (verifies) forbid_young(visit, fault_if_skipped(stack));
+  run_walk(stack, &walk);
+  if (verifies) forbid_young(visit, NULL);
+}
+
+// Traces each slot at once, to learn whether its target stays young. What has been held unchanged
+// since the last scavenge is promoted: that costs less than scanning it until it comes of age.
+static void scavenge_and_learn(call_stack *stack, visitor *visit) {
+  const visitor_ops *usual = visit->ops;
+  visitor_ops at_once = *usual;
+  at_once.take_slots = NULL;
+  at_once.take_range = NULL;
+  visitor_finish(visit);
+  visit->ops = &at_once;
+  visit->saw_young = false;
+
+  scav_walk walk = begin_walk(stack, visit, WALK_CHANGED);
+  visit->tenures = !stack->ran;
+  run_walk(stack, &walk);
+  end_frame(&walk);
+  stack->head.watermark = walk.newest_depth;
+  stack->old_below = walk.lowest_young_depth;
+
+  visit->tenures = !stack->ran;
+  visit_scopes(stack, visit);
+  stack->settled = !take_young(visit) && walk.lowest_young_depth == NO_DEPTH;
+  visit->tenures = false;
+  visit->ops = usual;
+}
+
+void scavenge_stack(call_stack *stack, visitor *visit) {
+  if (stack->spec.rescan == SCAV_RESCAN_ALWAYS) {
+    scan_frames(stack, visit);
+    visit_scopes(stack, visit);
+    scope_stack scopes = call_stack_scopes(stack);
+    stack->settled = !stack->spec.walk && scopes.top == scopes.base && !stack->object;
+  } else {
+    scavenge_and_learn(stack, visit);
+  }
+  stack->ran = stack->touched = false;
+}
