@@ -19,10 +19,10 @@ text_span span_trim(text_span span) {
   return span;
 }
 
-bool span_spells(text_span span, const char *word) {
-  if (span_length(span) != strlen(word)) return false;
-  for (size_t i = 0; word[i]; i++)
-    if (folded(span.start[i]) != word[i]) return false;
+bool span_spells(text_span span, const char *name) {
+  if (span_length(span) != strlen(name)) return false;
+  for (size_t i = 0; name[i]; i++)
+    if (folded(span.start[i]) != name[i]) return false;
   return true;
 }
 

@@ -2,12 +2,7 @@
 #ifndef CORE_OPTION_TEXT_H
 #define CORE_OPTION_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#define KIB ((size_t)1 << 10)
-#define MIB ((size_t)1 << 20)
-#define TIB ((size_t)1 << 40)
+#include "core/base.h"
 
 // The characters from `start` up to `end`, within a longer string.
 typedef struct text_span {
@@ -26,8 +21,8 @@ static inline size_t span_length(text_span span) { return (size_t)(span.end - sp
 
 text_span span_trim(text_span span);
 
-// Whether `span` spells the lower-case `word`, in any case, and with dashes for underscores.
-bool span_spells(text_span span, const char *word);
+// Whether `span` spells the lower-case `name`, in any case, and with dashes for underscores.
+bool span_spells(text_span span, const char *name);
 
 // A copy for a message: cut short if need be, and with no control characters.
 short_text span_printable(text_span span);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define SMALLEST_LIMIT (4 * MIB)
-#define LARGEST_LIMIT TIB
+#define LARGEST_LIMIT (MIB * MIB)
 
 enum { LONGEST_TEXT = 4096 };
 
@@ -223,18 +223,14 @@ static bool resolve_encoding(scav_encoding *encoding, scav_error *error) {
   return true;
 }
 
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
-static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
-
 static size_t default_limit(const char *root, const scav_options *options, size_t address_space) {
-  size_t half_of_memory = smaller(physical_memory(), cgroup_memory_limit(root)) / 2;
+  size_t half_of_memory = min_size(physical_memory(), cgroup_memory_limit(root)) / 2;
   // A quarter of the address space is left for the program's own stacks and malloc.
   size_t reservable = address_space / 4 * 3 / OPTIONS_RESERVATION_PER_LIMIT;
-  size_t wanted = smaller(half_of_memory, reservable) / MIB * MIB;
+  size_t wanted = align_down(min_size(half_of_memory, reservable), MIB);
   // Beside a fixed young space, old space needs room too.
-  size_t needed = larger(options->min_heap, options->young_size + options->young_size / 2);
-  return smaller(larger(larger(wanted, needed), SMALLEST_LIMIT), LARGEST_LIMIT);
+  size_t needed = max_size(options->min_heap, options->young_size + options->young_size / 2);
+  return clamp_size(max_size(wanted, needed), SMALLEST_LIMIT, LARGEST_LIMIT);
 }
 
 static bool resolve_limit(const char *root, scav_options *options, scav_error *error) {
@@ -252,7 +248,7 @@ static bool resolve_limit(const char *root, scav_options *options, scav_error *e
     return fail_with(error, SCAV_OUT_OF_MEMORY,
                      "limit=%s: needs %s of address space, but ulimit -v (RLIMIT_AS) leaves %s",
                      limit.chars, format_size(reservation).chars,
-                     format_size(address_space / MIB * MIB).chars);
+                     format_size(align_down(address_space, MIB)).chars);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "workers/topology.h"
 
+#include "core/base.h"
 #include "core/os/limits.h"
 
 #include <hwloc.h>
@@ -78,11 +79,10 @@ void topology_destroy(topology *machine) {
 }
 
 size_t topology_default_workers(const topology *machine) {
-  size_t usable =
-      machine->cpu_quota < machine->home_count ? machine->cpu_quota : machine->home_count;
+  size_t usable = min_size(machine->cpu_quota, machine->home_count);
   if (usable <= UNTAPERED_WORKERS) return usable;
   size_t tapered = UNTAPERED_WORKERS + (usable - UNTAPERED_WORKERS) / 2;
-  return tapered < MOST_DEFAULT_WORKERS ? tapered : MOST_DEFAULT_WORKERS;
+  return min_size(tapered, MOST_DEFAULT_WORKERS);
 }
 
 static hwloc_obj_t home_of(const topology *machine, size_t worker) {

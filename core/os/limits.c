@@ -1,8 +1,9 @@
 #include "core/os/limits.h"
 
+#include "core/base.h"
+
 #include <ctype.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +22,6 @@ typedef struct cgroup {
 
 // Returns true to stop at this line, which it may change.
 typedef bool line_matcher(char *line, void *context);
-
-static size_t lower(size_t a, size_t b) { return a < b ? a : b; }
 
 static size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
@@ -52,8 +51,8 @@ typedef struct numbers {
 } numbers;
 
 static size_t next_number(char **words) {
-  const char *word = strsep(words, " ");
-  return word && isdigit((unsigned char)word[0]) ? strtoul(word, NULL, 10) : NO_LIMIT;
+  const char *text = strsep(words, " ");
+  return text && isdigit((unsigned char)text[0]) ? strtoul(text, NULL, 10) : NO_LIMIT;
 }
 
 static bool match_numbers(char *line, void *context) {
@@ -150,15 +149,15 @@ static bool move_to_parent(cgroup *group) {
 
 static size_t lowest_of_ancestors(cgroup *group, size_t (*limit_of)(const cgroup *)) {
   size_t lowest = limit_of(group);
-  while (move_to_parent(group)) lowest = lower(lowest, limit_of(group));
+  while (move_to_parent(group)) lowest = min_size(lowest, limit_of(group));
   return lowest;
 }
 
 static size_t memory_limit_of(const cgroup *group) {
   // Past memory.high the kernel stalls the process, which is no better than the hard limit.
   if (group->is_v2)
-    return lower(read_number(group->directory, "memory.max"),
-                 read_number(group->directory, "memory.high"));
+    return min_size(read_number(group->directory, "memory.max"),
+                    read_number(group->directory, "memory.high"));
   return read_number(group->directory, "memory.limit_in_bytes");
 }
 
@@ -180,7 +179,7 @@ size_t cgroup_memory_limit(const char *root) {
       group.is_v2
           ? NO_LIMIT
           : read_numbers(group.directory, "memory.stat", "hierarchical_memory_limit ").first;
-  size_t limit = lower(inherited, lowest_of_ancestors(&group, memory_limit_of));
+  size_t limit = min_size(inherited, lowest_of_ancestors(&group, memory_limit_of));
   // v1 spells "unlimited" as the last page below 2^63.
   return limit >= (size_t)1 << 62 ? NO_LIMIT : limit;
 }
@@ -195,5 +194,5 @@ size_t address_space_left(void) {
   if (getrlimit(RLIMIT_AS, &allowed) != 0 || allowed.rlim_cur == RLIM_INFINITY) return NO_LIMIT;
   size_t mapped_pages = read_number("/proc/self", "statm");
   size_t mapped = mapped_pages == NO_LIMIT ? 0 : mapped_pages * page_size();
-  return allowed.rlim_cur - lower(mapped, allowed.rlim_cur);
+  return allowed.rlim_cur - min_size(mapped, allowed.rlim_cur);
 }
