@@ -11,6 +11,7 @@
 #include <scav/heap.h>
 #include <scav/image.h>
 #include <scav/jit.h>
+#include <scav/llvm.h>
 #include <scav/loaders.h>
 #include <scav/object.h>
 #include <scav/roots.h>

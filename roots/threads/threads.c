@@ -137,6 +137,9 @@ void *thread_roots_create(scav_heap *heap) {
 void thread_roots_destroy(void *opaque) {
   thread_roots *store = opaque;
   oop_map_cache_destroy(&store->oop_maps);
+  for (size_t i = 0; i < store->llvm_maps.count; i++) llvm_maps_free(store->llvm_maps.items[i]);
+  vector_destroy(&store->llvm_maps);
+  address_map_destroy(&store->llvm_sites);
   free(store);
 }
 

@@ -2,9 +2,12 @@
 #ifndef ROOTS_THREADS_THREADS_H
 #define ROOTS_THREADS_THREADS_H
 
+#include "core/address_map.h"
 #include "core/heap.h"
 #include "roots/root_set.h"
 #include "roots/threads/oop_map_cache.h"
+
+#include <scav/llvm.h>
 
 typedef struct thread_roots {
   root_source scopes; // In a scavenge it scans the frames too.
@@ -14,6 +17,9 @@ typedef struct thread_roots {
 
   pthread_mutex_t lock; // For mutators that change what follows.
   scav_type object_type;
+  vector llvm_maps;
+  address_map llvm_sites; // By return address.
+
   oop_map_cache oop_maps;
 } thread_roots;
 
@@ -23,5 +29,7 @@ static inline thread_roots *thread_roots_of(const scav_heap *heap) {
 
 void *thread_roots_create(scav_heap *heap);
 void thread_roots_destroy(void *opaque);
+
+void llvm_maps_free(scav_llvm_maps *maps);
 
 #endif
