@@ -59,7 +59,7 @@ TEST_F(Exhaustion, AFullHeapGivesNullLosesNothingAndRecovers) {
   for (const char *options : {"workers=1", "workers=4,wake_all", "full_only", "young_size=4m"})
     for (unsigned flags : {0U, unsigned{SCAV_ALLOC_NON_MOVING}}) {
       SCOPED_TRACE(testing::Message() << options << " " << flags);
-      open(std::string("limit=8m,") + options);
+      open(std::string(sanitized ? "limit=8m,verify=false," : "limit=8m,") + options);
       Node *list = nullptr;
       Scope scope(thread, list);
       size_t length = fill(list, flags);
@@ -78,7 +78,7 @@ TEST_F(Exhaustion, AFullHeapGivesNullLosesNothingAndRecovers) {
 }
 
 TEST_F(Exhaustion, ThreadsThatFillTheHeapTogetherLoseNothing) {
-  open("limit=16m");
+  open(sanitized ? "limit=16m,verify=false" : "limit=16m");
   std::vector<Node *> lists(4);
   std::vector<size_t> lengths(4);
   ASSERT_TRUE(scav_globals_add(thread, lists.data(), lists.size()));
