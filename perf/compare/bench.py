@@ -23,7 +23,8 @@ class Case:
     """Whether the workload is defined at this size alone."""
 
     def __str__(self) -> str:
-        return f"{self.suite} {self.workload} {self.variant}, size {self.size}"
+        size = f", size {self.size}" if self.size else ""
+        return f"{self.suite} {self.workload} {self.variant}{size}"
 
 
 @dataclass(frozen=True)
