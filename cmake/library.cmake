@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.1)
 pkg_check_modules(urcu REQUIRED IMPORTED_TARGET liburcu-cds>=0.13)
-set(scav_dependencies Threads::Threads PkgConfig::hwloc PkgConfig::urcu)
+set(scav_dependencies Threads::Threads PkgConfig::hwloc PkgConfig::urcu m)
 
 file(GLOB_RECURSE scav_sources CONFIGURE_DEPENDS core/*.c roots/*.c workers/*.c tasks/*.c)
 add_library(scav_objects OBJECT ${scav_sources})

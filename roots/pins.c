@@ -1,80 +1,84 @@
 #include "roots/pins.h"
 
-#include "core/address_map.h"
 #include "core/error.h"
-#include "core/heap.h"
-#include "roots/root_set.h"
+#include "roots/jni_handles.h"
 
 #include <scav/object.h>
 
-enum { ENTRIES_PER_PART = 4096 };
+typedef struct pin {
+  word object;
+  size_t count;
+} pin;
 
-// The header's bit tells collections to leave an object alone; the table counts its pins.
-typedef struct pins {
-  root_source source;
-  pthread_mutex_t lock;
-  address_map counts;
-} pins;
-
-static pins *pins_of(const scav_thread *thread) {
-  return thread->heap->roots->stores[SCAV_ROOTS_JNI_HANDLES];
+void pin_table_init(pin_table *pins, scav_heap *heap) {
+  slot_store_init(&pins->store, heap,
+                  (slot_store_spec){.name = "pins",
+                                    .kind = SCAV_ROOTS_JNI_HANDLES,
+                                    .entry_bytes = sizeof(pin),
+                                    .holds_objects = true});
+  for (size_t i = 0; i < PIN_STRIPES; i++)
+    pins->stripes[i] = (pin_stripe){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-static size_t split(root_source *source, bool young_only) {
-  (void)young_only;
-  const address_map *counts = &CONTAINER_OF(source, pins, source)->counts;
-  return counts->count ? divide_up(counts->capacity, ENTRIES_PER_PART) : 0;
+void pin_table_destroy(pin_table *pins) {
+  for (size_t i = 0; i < PIN_STRIPES; i++) address_map_destroy(&pins->stripes[i].entries);
+  slot_store_destroy(&pins->store);
 }
 
-static void scan(root_source *source, visitor *visit, size_t part) {
-  const address_map *counts = &CONTAINER_OF(source, pins, source)->counts;
-  size_t end = min_size(counts->capacity, (part + 1) * ENTRIES_PER_PART);
-  for (size_t i = part * ENTRIES_PER_PART; i < end; i++)
-    if (counts->entries[i].key)
-      scav_visit_pointer(&visit->head, (void *)counts->entries[i].key, NULL);
+static pin_table *pins_for(scav_thread *thread, const char *call) {
+  return &((jni_handles *)store_for_call(thread, SCAV_ROOTS_JNI_HANDLES, call))->pins;
 }
 
-void *pins_create(scav_heap *heap) {
-  static const root_source_ops ops = {split, scan, NULL};
-  pins *store = malloc(sizeof *store);
-  if (!store) return NULL;
-  *store = (pins){.source = {.ops = &ops, .name = "pins", .kind = SCAV_ROOTS_JNI_HANDLES},
-                  .lock = PTHREAD_MUTEX_INITIALIZER};
-  if (root_set_add(heap->roots, &store->source)) return store;
-  free(store);
-  return NULL;
+// By the address's block, since neighbours tend to belong to one thread. The multiplier differs
+// from the map's, or each map would fill only a part of its entries.
+static pin_stripe *lock_stripe(pin_table *pins, address object) {
+  size_t index = (object / BLOCK_BYTES * 0xd6e8feb86659fd93U) >> (64 - PIN_STRIPE_BITS);
+  pthread_mutex_lock(&pins->stripes[index].lock);
+  return &pins->stripes[index];
 }
 
-void pins_destroy(void *store) {
-  address_map_destroy(&((pins *)store)->counts);
-  free(store);
+static bool add_pin(pin_table *pins, pin_stripe *stripe, mutator *thread, address object) {
+  address_map_entry *entry = address_map_insert(&stripe->entries, object);
+  if (!entry) return false;
+  if (entry->value) {
+    ((pin *)entry->value)->count++;
+    return true;
+  }
+  pin *first = slot_store_allocate(&pins->store, thread);
+  if (!first) {
+    address_map_remove(&stripe->entries, entry);
+    return false;
+  }
+  entry->value = (uintptr_t)first;
+  first->count = 1;
+  slot_store_set(thread, first, object);
+  // Atomic, since another thread may be setting the hash. The next stop orders it for the workers.
+  __atomic_fetch_or(header_of(object), HEADER_PINNED, __ATOMIC_RELAXED);
+  return true;
 }
 
 bool scav_pin(scav_thread *thread, void *object) {
-  mutator_check_running(mutator_from(thread), __func__);
+  pin_table *pins = pins_for(thread, __func__);
   if (scav_space_of(thread->heap, object) == SCAV_OUTSIDE_HEAP) return true;
-  pins *store = pins_of(thread);
-  pthread_mutex_lock(&store->lock);
-  address_map_entry *entry = address_map_insert(&store->counts, (address)object);
-  // Atomic, since another thread may be setting the hash. The next stop orders it for the workers.
-  if (entry && entry->value++ == 0)
-    __atomic_fetch_or(header_of((address)object), HEADER_PINNED, __ATOMIC_RELAXED);
-  pthread_mutex_unlock(&store->lock);
-  return entry != NULL;
+  pin_stripe *stripe = lock_stripe(pins, (address)object);
+  bool pinned = add_pin(pins, stripe, mutator_from(thread), (address)object);
+  pthread_mutex_unlock(&stripe->lock);
+  return pinned;
 }
 
 void scav_unpin(scav_thread *thread, void *object) {
-  mutator_check_running(mutator_from(thread), __func__);
+  pin_table *pins = pins_for(thread, __func__);
   scav_space space = scav_space_of(thread->heap, object);
   if (space == SCAV_OUTSIDE_HEAP) return;
-  pins *store = pins_of(thread);
-  pthread_mutex_lock(&store->lock);
-  address_map_entry *entry = address_map_find(&store->counts, (address)object);
+  pin_stripe *stripe = lock_stripe(pins, (address)object);
+  address_map_entry *entry = address_map_find(&stripe->entries, (address)object);
   if (!entry) fatal("scav_unpin was given %p, which is not pinned", object);
-  if (--entry->value == 0) {
-    address_map_remove(&store->counts, entry);
+  pin *held = (pin *)entry->value;
+  if (--held->count == 0) {
+    address_map_remove(&stripe->entries, entry);
+    slot_store_free(mutator_from(thread), held);
     if (space != SCAV_NON_MOVING_SPACE)
       __atomic_fetch_and(header_of((address)object), ~(word)HEADER_PINNED, __ATOMIC_RELAXED);
   }
-  pthread_mutex_unlock(&store->lock);
+  pthread_mutex_unlock(&stripe->lock);
 }

@@ -63,10 +63,6 @@ void rcu_table_destroy(rcu_table *table) {
   slot_store_destroy(&table->entries);
 }
 
-int rcu_match_identity(struct cds_lfht_node *node, const void *object) {
-  return rcu_entry_object(rcu_entry_of(node)) == object;
-}
-
 // liburcu aborts if it cannot allocate buckets, so ask first.
 static bool has_memory_for(size_t buckets) {
   void *volatile trial = malloc(buckets * sizeof(struct cds_lfht_node));

@@ -52,9 +52,6 @@ static inline void *rcu_entry_object(const rcu_entry *entry) {
   return (void *)slot_store_get(entry);
 }
 
-// The match function of tables whose key is the object itself.
-int rcu_match_identity(struct cds_lfht_node *node, const void *object);
-
 // Buckets are chosen by the low bits, which in a client's hash may be poor.
 static inline unsigned long rcu_spread(uint64_t hash) {
   hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15U;

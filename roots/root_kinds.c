@@ -1,6 +1,11 @@
 #include "roots/root_kinds.h"
 
-#include "roots/pins.h"
+#include "roots/jni_handles.h"
+#include "roots/jvmti.h"
+#include "roots/management.h"
+#include "roots/monitors.h"
+#include "roots/profiler.h"
+#include "roots/string_table.h"
 #include "roots/threads/threads.h"
 #include "roots/universe.h"
 
@@ -8,16 +13,16 @@
 
 const root_kind root_kinds[SCAV_ROOT_KIND_COUNT] = {
     [SCAV_ROOTS_UNIVERSE] = {"universe", universe_create, universe_destroy},
-    [SCAV_ROOTS_JNI_HANDLES] = {"JNI handles", pins_create, pins_destroy},
+    [SCAV_ROOTS_JNI_HANDLES] = {"JNI handles", jni_handles_create, jni_handles_destroy},
     [SCAV_ROOTS_THREADS] = {"threads", thread_roots_create, thread_roots_destroy},
-    [SCAV_ROOTS_SYNCHRONIZER] = {"synchronizer", NULL, NULL},
+    [SCAV_ROOTS_SYNCHRONIZER] = {"synchronizer", monitors_create, monitors_destroy},
     [SCAV_ROOTS_SYSTEM_DICTIONARY] = {"system dictionary", NULL, NULL},
     [SCAV_ROOTS_CLASS_LOADER_DATA] = {"class loader data", NULL, NULL},
-    [SCAV_ROOTS_MANAGEMENT] = {"management", NULL, NULL},
-    [SCAV_ROOTS_JVMTI] = {"JVMTI", NULL, NULL},
+    [SCAV_ROOTS_MANAGEMENT] = {"management", management_create, management_destroy},
+    [SCAV_ROOTS_JVMTI] = {"JVMTI", jvmti_create, jvmti_destroy},
     [SCAV_ROOTS_CODE_CACHE] = {"code cache", NULL, NULL},
-    [SCAV_ROOTS_STRING_TABLE] = {"string table", NULL, NULL},
-    [SCAV_ROOTS_PROFILER] = {"profiler", NULL, NULL},
+    [SCAV_ROOTS_STRING_TABLE] = {"string table", string_table_create, string_table_destroy},
+    [SCAV_ROOTS_PROFILER] = {"profiler", profiler_create, profiler_destroy},
     [SCAV_ROOTS_AOT_IMAGE] = {"AOT image", NULL, NULL},
 };
 

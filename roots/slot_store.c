@@ -180,13 +180,19 @@ void slot_store_remember(void *entry) {
   pthread_mutex_unlock(&block->store->lock);
 }
 
+static void clear_locked(void *entry, address object, void *unused) {
+  (void)unused;
+  if (!object) return;
+  STORE_RELAXED((word *)entry, 0);
+  slot_set_add(entry, CLEARED_SLOTS);
+}
+
+void slot_store_clear_all(slot_store *store) { slot_store_for_each(store, clear_locked, NULL); }
+
 void slot_store_clear(void *entry) {
   slot_store *store = slot_block_of(entry)->store;
   pthread_mutex_lock(&store->lock);
-  if (slot_store_get(entry) != 0) {
-    STORE_RELAXED((word *)entry, 0);
-    slot_set_add(entry, CLEARED_SLOTS);
-  }
+  clear_locked(entry, slot_store_get(entry), NULL);
   pthread_mutex_unlock(&store->lock);
 }
 

@@ -9,6 +9,7 @@
 #ifndef ROOTS_SLOT_STORE_H
 #define ROOTS_SLOT_STORE_H
 
+#include "core/heap.h"
 #include "roots/root_set.h"
 #include "roots/thread_stores.h"
 
@@ -63,6 +64,13 @@ void slot_store_destroy(slot_store *store);
 
 // Zeroed memory, to be freed with free, for a struct that holds slot stores. NULL if there is none.
 void *allocate_store(size_t bytes);
+
+// How a public call starts: it gives the kind's store, or aborts in a blocking region.
+static inline void *store_for_call(scav_thread *thread, scav_root_kind kind, const char *call) {
+  if (UNLIKELY(mutator_from(thread)->blocking_depth > 0))
+    mutator_check_running(mutator_from(thread), call);
+  return thread->heap->roots->stores[kind];
+}
 
 static inline slot_block *slot_block_of(const void *entry) {
   return (slot_block *)align_down((address)entry, SLOT_BLOCK_BYTES);
@@ -125,10 +133,18 @@ static inline scav_value slot_store_get(const void *entry) {
   return __atomic_load_n((const word *)entry, __ATOMIC_ACQUIRE);
 }
 
+// Allocates and sets an entry. Returns NULL if out of memory.
+static inline void *slot_store_add(slot_store *store, mutator *thread, scav_value value) {
+  void *entry = slot_store_allocate(store, thread);
+  if (entry) slot_store_set(thread, entry, value);
+  return entry;
+}
+
 // The calls below are for stores that hold objects.
 
 // Clears an entry as a pause would, unless it is clear already.
 void slot_store_clear(void *entry);
+void slot_store_clear_all(slot_store *store);
 
 static inline bool slot_store_has_cleared(const slot_store *store) {
   return LOAD_RELAXED(&store->lists[CLEARED_SLOTS].count) > 0;

@@ -1,5 +1,6 @@
 // The slow path of allocation: refilling a buffer, large objects, and collecting for room.
 #include "core/error.h"
+#include "roots/profiler.h"
 #include "tasks/pause.h"
 
 #include <scav/alloc.h>
@@ -176,13 +177,17 @@ static allocation describe(mutator *thread, scav_type type, size_t length, unsig
 void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsigned flags) {
   scav_heap *heap = thread->heap;
   allocation wanted = describe(mutator_from(thread), type, length, flags);
+  size_t interval = profiler_interval(heap);
+  bool sampled = interval && profiler_picks(wanted.thread, wanted.bytes, interval);
   if (wanted.may_collect) {
     scav_poll(thread);
     collect_if_nth(wanted.thread);
   }
   if (wanted.bytes <= heap->spaces.commits.budget && claim_memory(&wanted)) {
     if (wanted.started_block) prepare_for_pause(heap);
-    return (void *)(wanted.non_moving ? make_non_moving(&wanted) : make_in_buffer(&wanted));
+    address object = wanted.non_moving ? make_non_moving(&wanted) : make_in_buffer(&wanted);
+    if (interval) profiler_finish(wanted.thread, object, sampled, interval);
+    return (void *)object;
   }
   scav_hooks hooks = collector_hooks(heap->collector);
   if (hooks.on_out_of_memory && !(flags & SCAV_ALLOC_NO_COLLECT))

@@ -59,6 +59,7 @@ void mutator_retire_buffer(mutator *thread) {
   extent unused = {thread->head.top, thread->buffer_end};
   if (!extent_is_empty(unused)) young_space_retire(&thread->head.heap->spaces.young, unused);
   thread->head.top = thread->head.end = thread->zeroed_end = thread->buffer_end = 0;
+  thread->sample_point = 0;
 }
 
 void mutator_refresh_barrier(mutator *thread) {

@@ -14,6 +14,7 @@ typedef struct mutator {
   address zeroed_end;
   address buffer_end;
   size_t next_buffer_bytes;
+  address sample_point; // The next byte that the profiler picks, or zero. It may lower head.end.
 
   unsigned attach_depth;
   unsigned blocking_depth;

@@ -8,16 +8,21 @@
 #include <scav/collect.h>
 #include <scav/events.h>
 #include <scav/frames.h>
+#include <scav/handles.h>
 #include <scav/heap.h>
 #include <scav/image.h>
+#include <scav/intern.h>
 #include <scav/jit.h>
 #include <scav/llvm.h>
 #include <scav/loaders.h>
+#include <scav/management.h>
+#include <scav/monitors.h>
 #include <scav/object.h>
 #include <scav/roots.h>
 #include <scav/scope.h>
 #include <scav/stack.h>
 #include <scav/thread.h>
+#include <scav/tools.h>
 #include <scav/types.h>
 #include <scav/visitor.h>
 

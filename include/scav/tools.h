@@ -50,7 +50,7 @@ typedef struct scav_sampling {
 } scav_sampling;
 
 // Starts sampling, or changes it; NULL stops it, and keeps the samples. It applies to the caller at
-// once, and to other threads within 40 KiB of allocation.
+// once, and to other threads within 8 KiB of allocation.
 SCAV_API void scav_sampling_set(scav_thread *thread, const scav_sampling *sampling);
 
 typedef struct scav_sample {
