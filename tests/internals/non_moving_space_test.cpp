@@ -1,9 +1,12 @@
 // The free lists of non-moving space, as objects of every size and alignment come and go.
 #include "tests/shim/non_moving_shim.h"
+#include "tests/support/process.h"
 #include "tests/support/seeded.h"
 #include "tests/support/test_heap.h"
 
+#include <atomic>
 #include <set>
+#include <thread>
 
 namespace {
 
@@ -81,6 +84,37 @@ TEST_F(NonMovingSpace, NeighboursThatDieInAnyOrderMakeRoomForOneLargerObject) {
     collect(SCAV_FULL);
     EXPECT_EQ(make_bytes(3 * 1024 - 16, SCAV_ALLOC_NON_MOVING), first);
   } while (std::next_permutation(order.begin(), order.end()));
+}
+
+TEST_F(NonMovingSpace, PausesRunWhileAThreadZeroesAHugeArray) {
+  open("limit=1g,min_heap=512m");
+  constexpr size_t size = scaled(100 * MiB);
+  struct Sighting {
+    scav_heap *heap;
+    std::atomic<bool> seen;
+  } claim{heap, false};
+  scav_hooks hooks{};
+  hooks.before_pause = [](void *data) {
+    auto *sighting = static_cast<Sighting *>(data);
+    if (shim_next_chunk(sighting->heap, {}).claimed) sighting->seen = true;
+  };
+  hooks.data = &claim;
+  scav_set_hooks(heap, &hooks);
+  std::atomic<bool> done{false};
+  run_mutators(2, [&](scav_thread *self, size_t number) {
+    for (size_t pause = 0; number == 0 && !done; pause++) {
+      scav_collect(self, pause % 2 == 0 ? SCAV_YOUNG : SCAV_FULL);
+      std::this_thread::yield();
+    }
+    if (number == 0) return;
+    for (int attempt = 0; attempt < 200 && !claim.seen; attempt++) {
+      auto *bytes = static_cast<unsigned char *>(scav_alloc_array(self, bytes_type, size));
+      EXPECT_EQ(bytes[0] + bytes[size / 2] + bytes[size - 1], 0);
+      bytes[0] = bytes[size / 2] = bytes[size - 1] = 1;
+    }
+    done = true;
+  });
+  EXPECT_TRUE(claim.seen);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <sys/resource.h>
 
 namespace {
 
@@ -89,6 +90,25 @@ TEST_F(Sizing, PretouchMakesTheMinimumHeapResident) {
   size_t before = resident_bytes();
   open("min_heap=64m,young_size=16m,pretouch");
   EXPECT_GE(resident_bytes(), before + 60 * MiB);
+}
+
+TEST_F(Sizing, MostPagesThatAScavengeCopiesIntoWereTouchedBeforeIt) {
+  SKIP_IF_SANITIZED();
+  open("verify=false,no_huge_pages,workers=1,young_size=16m");
+  static constexpr auto page_faults = [] {
+    rusage used{};
+    getrusage(RUSAGE_SELF, &used);
+    return used.ru_minflt;
+  };
+  long in_pauses = 0;
+  scav_hooks hooks{};
+  hooks.before_pause = [](void *count) { *static_cast<long *>(count) -= page_faults(); };
+  hooks.after_pause = [](void *count) { *static_cast<long *>(count) += page_faults(); };
+  hooks.data = &in_pauses;
+  scav_set_hooks(heap, &hooks);
+  long before = page_faults();
+  make_list(200 * MiB / node_bytes);
+  EXPECT_LT(in_pauses, (page_faults() - before) / 4);
 }
 
 TEST_F(Sizing, ExternalMemoryIsCountedApartAndBringsOnACollection) {

@@ -1,4 +1,4 @@
-// A look at the chunks of a heap's non-moving space. No other thread may be using the heap.
+// A look at the chunks of a heap's non-moving space. No other mutator may be running.
 #ifndef TESTS_SHIM_NON_MOVING_SHIM_H
 #define TESTS_SHIM_NON_MOVING_SHIM_H
 
@@ -9,7 +9,8 @@ SCAV_BEGIN_DECLS
 typedef struct shim_chunk {
   uintptr_t start;
   uintptr_t end; // Zero past the last chunk.
-  void *object;  // NULL if it is free.
+  void *object;  // NULL if it is free, or claimed.
+  bool claimed;  // A thread is zeroing it to make an object.
 } shim_chunk;
 
 // The chunk after `previous`, which is zeroed for the first.

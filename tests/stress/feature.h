@@ -20,6 +20,7 @@ typedef struct feature {
 } feature;
 
 extern const feature allocation_feature;
+extern const feature ballast_feature;
 extern const feature callbacks_feature;
 extern const feature collections_feature;
 extern const feature globals_feature;

@@ -1,10 +1,19 @@
 #include "tests/stress/feature.h"
 
+// clang-format off
 const feature *const features[] = {
-    &allocation_feature, &callbacks_feature, &collections_feature,
-    &globals_feature,    &identity_feature,  &scopes_feature,
-    &stores_feature,     &threads_feature,   NULL,
+    &allocation_feature,
+    &ballast_feature,
+    &callbacks_feature,
+    &collections_feature,
+    &globals_feature,
+    &identity_feature,
+    &scopes_feature,
+    &stores_feature,
+    &threads_feature,
+    NULL,
 };
+// clang-format on
 
 const operation *random_operation(random_source *random) {
   size_t total = 0;

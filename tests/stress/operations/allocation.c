@@ -1,4 +1,6 @@
 // Allocating: single objects of every kind, whole structures, and garbage.
+#include "tests/stress/operations/allocation.h"
+
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
 
@@ -28,7 +30,7 @@ static void initialize_slot(model_object *object, size_t index, model_value valu
   object->slots[index] = value;
 }
 
-static model_object *allocate(mutator *self, const model_type *type, size_t words, unsigned flags) {
+model_object *allocate(mutator *self, const model_type *type, size_t words, unsigned flags) {
   size_t length = length_for(type, words, &self->random);
   void *address = allocate_raw(self, type, length, flags);
   if (address == NULL) return NULL;
