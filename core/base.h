@@ -37,6 +37,11 @@ static inline bool extent_holds(extent range, address at) {
   return at - range.start < extent_bytes(range);
 }
 
+// It may be empty, with its start above its end.
+static inline extent extent_overlap(extent a, extent b) {
+  return (extent){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
+}
+
 static inline word *word_at(address at) { return (word *)at; }
 
 // `alignment` is a power of two.

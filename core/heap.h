@@ -7,6 +7,7 @@
 #include "core/space/sizing.h"
 #include "core/space/spaces.h"
 #include "core/thread/safepoint.h"
+#include "core/waiters.h"
 
 #include <scav/heap.h>
 
@@ -17,6 +18,7 @@ struct scav_heap {
   sizing_policy sizing;
   mutator_registry mutators;
   fault_injector faults;
+  waiter_table waiters;
 
   // Completed collections. Only a pause writes them, under the spaces' lock.
   uint64_t young_collections;
@@ -24,6 +26,7 @@ struct scav_heap {
 
   // The layers above, which the core does not know.
   struct root_set *roots;
+  struct deliveries *deliveries;
   struct collector *collector;
 };
 

@@ -20,6 +20,9 @@ typedef enum root_class {
   PLAIN_ROOTS,
   // Scanned once liveness is known, with a visitor that clears references to the dead.
   WEAK_ROOTS,
+  // Roots that live only as long as some object does. Such a source serves tracing alone: whenever
+  // that runs dry it is split again, until it has no parts. A weak source updates its slots.
+  DEPENDENT_ROOTS,
   ROOT_CLASS_COUNT
 } root_class;
 

@@ -1,5 +1,6 @@
 // The slow path of allocation: refilling a buffer, large objects, and collecting for room.
 #include "core/error.h"
+#include "roots/deliveries.h"
 #include "roots/profiler.h"
 #include "tasks/pause.h"
 
@@ -187,7 +188,7 @@ void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsign
     if (wanted.started_block) prepare_for_pause(heap);
     address object = wanted.non_moving ? make_non_moving(&wanted) : make_in_buffer(&wanted);
     if (interval) profiler_finish(wanted.thread, object, sampled, interval);
-    return (void *)object;
+    if (!wanted.type->destructor || deliveries_add_destructor(heap, object)) return (void *)object;
   }
   scav_hooks hooks = collector_hooks(heap->collector);
   if (hooks.on_out_of_memory && !(flags & SCAV_ALLOC_NO_COLLECT))

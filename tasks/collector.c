@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/options.h"
+#include "roots/deliveries.h"
 
 static size_t block_list_bytes(const scav_heap *heap) {
   return extent_bytes(heap->spaces.reservation) / BLOCK_BYTES * sizeof(address);
@@ -35,7 +36,8 @@ static bool init_heap(scav_heap *heap, const scav_options *options, scav_error *
   sizing_init(&heap->sizing, &heap->options, &heap->spaces);
   bool pretouch = heap->options.pretouch;
   if (!type_table_init(&heap->types, heap->options.max_types) || !root_set_create(heap) ||
-      !create_collector(heap) || (pretouch && !collector_ensure_workers(heap->collector)))
+      !deliveries_create(heap) || !create_collector(heap) ||
+      (pretouch && !collector_ensure_workers(heap->collector)))
     return fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for the heap's tables");
   if (pretouch) sizing_pretouch(&heap->sizing);
   return true;
@@ -55,14 +57,17 @@ scav_heap *scav_heap_create(const scav_options *options, scav_error *error) {
 void scav_heap_destroy(scav_heap *heap) {
   if (!heap) return;
   scav_thread *caller = scav_current_thread(heap);
-  if (caller) mutator_detach(mutator_from(caller));
   pthread_mutex_lock(&heap->mutators.lock);
-  size_t attached = heap->mutators.all.count;
+  size_t attached = heap->mutators.all.count - (caller != NULL);
   pthread_mutex_unlock(&heap->mutators.lock);
   if (attached > 0)
     fatal("scav_heap_destroy was called while %zu other threads were attached", attached);
+  deliveries_run_all_destructors(heap);
+  if (caller) mutator_detach(mutator_from(caller));
   destroy_collector(heap->collector);
   root_set_destroy(heap);
+  deliveries_destroy(heap);
+  waiters_destroy(heap);
   type_table_destroy(&heap->types);
   spaces_destroy(&heap->spaces);
   registry_destroy(&heap->mutators);

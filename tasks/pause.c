@@ -1,6 +1,7 @@
 #include "tasks/pause.h"
 
 #include "core/error.h"
+#include "roots/deliveries.h"
 #include "tasks/compact/full_collection.h"
 #include "tasks/inspect/verifier.h"
 #include "tasks/scavenge/scavenge.h"
@@ -54,6 +55,7 @@ static void collect(collector *gc) {
   }
   worker_pool_end_collection(&gc->pool, event,
                              gc->worker_figures + (gc->event_count - 1) * gc->pool.count);
+  deliveries_end_collection(heap);
   count_collection(gc);
   event->after = scav_heap_usage(heap);
   if (heap->options.verify) {

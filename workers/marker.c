@@ -13,9 +13,13 @@ static bool mark(worker *self, address object) {
     return false;
   }
   self->figures.objects++;
+  word header = load_header(object);
+  if (UNLIKELY(header & HEADER_PENDING)) {
+    __atomic_fetch_and(header_of(object), ~(word)HEADER_PENDING, __ATOMIC_RELAXED);
+    weak_tracer_note_reached(self, object);
+  }
   if (extent_holds(spaces->non_moving.range, object)) return true;
 
-  word header = load_header(object);
   extent whole = object_extent(spaces->types, object, header);
   mark_extent(&spaces->marks, whole);
   if (!extent_holds(block_around(whole.start), whole.end - 1))
@@ -26,7 +30,13 @@ static bool mark(worker *self, address object) {
 }
 
 static void scan(worker *self, address object) {
-  visit_object(&self->field_visitor, type_of(&self->heap->types, object), object);
+  const type_info *type = type_of(&self->heap->types, object);
+  if (UNLIKELY(type->weak)) {
+    weak_tracer_scan(self, &self->field_visitor, type, object, (extent){object, UINTPTR_MAX});
+    visitor_finish(&self->field_visitor);
+  } else {
+    visit_object(&self->field_visitor, type, object);
+  }
 }
 
 void marker_handle(worker *self, address object) {
@@ -91,7 +101,8 @@ void marker_join(worker *self) {
 
 void marker_drain(worker *self) {
   size_t words = 0;
-  while (work_stack_private_entries(&self->stack) > 0 || work_stack_reclaim(&self->stack)) {
+  while (work_stack_private_entries(&self->stack) > 0 || work_stack_reclaim(&self->stack) ||
+         weak_tracer_resume(self)) {
     words = mark_some(self, worker_poll(self, words));
     relieve_stack(self);
   }

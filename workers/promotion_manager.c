@@ -102,7 +102,8 @@ traced scavenge_outcome(const scav_heap *heap, address object) {
 }
 
 static bool try_stay(worker *self, address object, word *header, size_t bytes) {
-  if (!claim_object(object, header, *header | HEADER_STAYED)) return false;
+  if (!claim_object(object, header, (*header & ~(word)HEADER_PENDING) | HEADER_STAYED))
+    return false;
   heap_spaces *spaces = &self->heap->spaces;
   if (object >= spaces->young.range.start) {
     try_mark(&spaces->marks, object - WORD_BYTES);
@@ -119,7 +120,7 @@ static bool try_copy(worker *self, address object, word *header, extent whole,
   extent place = {buffer->top, buffer->top + extent_bytes(whole)};
   address copy = place.start + (object - whole.start);
   if (!claim_object(object, header, copy | HEADER_FORWARDED)) return false;
-  word original = *header;
+  word original = *header & ~(word)HEADER_PENDING;
   *header = copy | HEADER_FORWARDED;
   buffer->top = place.end;
   manager->copied.bytes[header_age(original)] += extent_bytes(whole);
@@ -142,9 +143,11 @@ static evacuation evacuate(worker *self, address object, bool tenure) {
     extent whole = object_extent(&heap->types, object, header);
     promotion_buffer *buffer =
         (header & HEADER_PINNED) ? NULL : choose_buffer(self, header, extent_bytes(whole), tenure);
+    bool awaited = (header & HEADER_PENDING) != 0;
     fault_delay(&self->heap->faults);
     claimed = buffer ? try_copy(self, object, &header, whole, buffer)
                      : try_stay(self, object, &header, extent_bytes(whole));
+    if (claimed && awaited) weak_tracer_note_reached(self, object);
     (*(claimed ? &self->figures.objects : &self->figures.lost_claims))++;
     self->words_done += extent_bytes(whole) / WORD_BYTES * (claimed && buffer);
   }
@@ -162,8 +165,13 @@ static evacuation evacuate_slot(worker *self, work_entry entry) {
 }
 
 void promotion_manager_scan(worker *self, address object) {
-  if (visit_object(&self->field_visitor, type_of(&self->heap->types, object), object))
+  const type_info *type = type_of(&self->heap->types, object);
+  if (UNLIKELY(type->weak)) {
+    weak_tracer_scan(self, &self->field_visitor, type, object, (extent){object, UINTPTR_MAX});
+    visitor_finish(&self->field_visitor);
+  } else if (visit_object(&self->field_visitor, type, object)) {
     spaces_remember(&self->heap->spaces, object);
+  }
 }
 
 void promotion_manager_handle(worker *self, work_entry entry) {
@@ -295,7 +303,7 @@ void promotion_manager_drain(worker *self) {
   work_stack *stack = &self->stack;
   size_t words = 0;
   while (work_stack_private_entries(stack) > 0 || work_stack_reclaim(stack) ||
-         resume_set_aside(self))
+         resume_set_aside(self) || weak_tracer_resume(self))
     words = copy_some(self, worker_poll(self, words));
   self->words_done += words;
 }

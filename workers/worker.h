@@ -4,6 +4,7 @@
 
 #include "core/object/visitor.h"
 #include "workers/promotion_manager.h"
+#include "workers/weak_tracer.h"
 #include "workers/work_stack.h"
 
 #include <scav/events.h>
@@ -30,6 +31,7 @@ struct worker {
   uint64_t dirty_cards;
 
   promotion_manager promotion;
+  weak_tracer weak;
   work_stack stack;
 
   // A task may be in the middle of a root scan when the worker scans an object.

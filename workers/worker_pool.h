@@ -33,6 +33,7 @@ struct worker_pool {
   bool eager; // The option wake_all.
   topology *machine;
 
+  bool clears_soft_fields; // In the current collection.
   job current;
   uint64_t round;
   bool opened; // Helpers may join this round. Until then worker 0 needs no atomics.

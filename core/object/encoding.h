@@ -36,6 +36,13 @@ static inline address decode(const scav_filter *filter, scav_value value) {
   return value & filter->address_mask;
 }
 
+// A reference to `object`, with the lowest tag that the encoding has for one.
+static inline scav_value encode(const scav_encoding *encoding, address object) {
+  if (encoding->kind == SCAV_PLAIN) return object;
+  if (encoding->kind == SCAV_LOW_BIT_TAGS) return object | lowest_bit(encoding->pointer_tags);
+  return object | (scav_value)encoding->first_pointer_tag << encoding->address_bits;
+}
+
 // `value`, which refers to `from`, made to refer to `to` with the same tag.
 static inline scav_value redirect(scav_value value, address from, address to) {
   return value - from + to;

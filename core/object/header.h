@@ -24,7 +24,8 @@ enum {
   HEADER_FORWARDED = 1,
   HEADER_STAYED = 2, // Reached by this scavenge and left in place. Cleared before the pause ends.
   HEADER_PINNED = 8, // Also set for life on every object of non-moving space.
-  // Only during a pause. With HEADER_STAYED: the object has yet to be scanned.
+  // Only during a pause. With HEADER_STAYED: the object has yet to be scanned. Without: something
+  // waits for it to be reached (core/waiters.h).
   HEADER_PENDING = 16,
 
   // In young space the age counts the scavenges survived. In non-moving space it counts one more,

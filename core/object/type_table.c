@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/object/weak_layout.h"
 #include "core/os/memory.h"
 
 #include <stdlib.h>
@@ -23,7 +24,9 @@ bool type_table_init(type_table *types, size_t max_types) {
 }
 
 static void free_info(type_info *type) {
-  if (type) free(type->name);
+  if (!type) return;
+  free(type->name);
+  free(type->weak);
   free(type);
 }
 
@@ -56,7 +59,7 @@ static const char *find_fault(const scav_type_spec *spec) {
   if (spec->reference_count && !spec->reference_offsets) return "reference_offsets is NULL";
   if (spec->reference_count > spec->size / WORD_BYTES)
     return "there are more reference offsets than its size has room for";
-  return NULL;
+  return weak_layout_find_fault(spec);
 }
 
 static int compare_offsets(const void *a, const void *b) {
@@ -69,7 +72,8 @@ static size_t element_bytes_of(const scav_type_spec *spec) {
 }
 
 static type_info *make_info(const scav_type_spec *spec, const char *name) {
-  type_info *type = malloc(sizeof *type + spec->reference_count * sizeof(size_t));
+  size_t declared = spec->reference_count + spec->weak_field_count;
+  type_info *type = malloc(sizeof *type + (declared + 1) * sizeof(size_t));
   if (!type) return NULL;
   *type = (type_info){.name = strdup(name),
                       .layout = spec->layout,
@@ -78,19 +82,23 @@ static type_info *make_info(const scav_type_spec *spec, const char *name) {
                       .alignment = max_size(spec->alignment, WORD_BYTES),
                       .scan = spec->scan,
                       .moved = spec->moved,
-                      .reference_count = spec->reference_count};
+                      .destructor = spec->destructor,
+                      .reference_count = declared};
   if (!type->name) {
     free(type);
     return NULL;
   }
   for (size_t i = 0; i < spec->reference_count; i++)
     type->reference_offsets[i] = spec->reference_offsets[i];
+  for (size_t i = 0; i < spec->weak_field_count; i++)
+    type->reference_offsets[spec->reference_count + i] = spec->weak_fields[i].offset;
   qsort(type->reference_offsets, type->reference_count, sizeof(size_t), compare_offsets);
   return type;
 }
 
 static bool check_offsets(const type_info *type, scav_error *error) {
-  for (size_t i = 0; i < type->reference_count; i++) {
+  size_t declared = type->reference_count - (type->weak && type->weak->queue_offset);
+  for (size_t i = 0; i < declared; i++) {
     size_t offset = type->reference_offsets[i];
     const char *fault = NULL;
     if (offset % WORD_BYTES) fault = "is not a multiple of 8";
@@ -106,7 +114,8 @@ static bool check_offsets(const type_info *type, scav_error *error) {
 static shape shape_of(const type_info *type) {
   bool is_struct = type->layout == SCAV_STRUCT;
   size_t words = (is_struct ? round_payload(type->fixed_bytes) : type->fixed_bytes) / WORD_BYTES;
-  if (type->moved || words > (is_struct ? SHAPE_MAX_STRUCT_WORDS : SHAPE_MAX_FIXED_WORDS))
+  if (type->moved || type->weak ||
+      words > (is_struct ? SHAPE_MAX_STRUCT_WORDS : SHAPE_MAX_FIXED_WORDS))
     return SHAPE_GENERAL;
   uint64_t references = 0;
   for (size_t i = 0; i < type->reference_count; i++)
@@ -124,12 +133,14 @@ static shape shape_of(const type_info *type) {
 static scav_type handle_of(const type_info *type, size_t index) {
   scav_type handle = {.header = index << SCAV_TYPE_SHIFT};
   size_t least_bytes = type_prefix_bytes(type) + type_payload_bytes(type, 0);
-  if (type->alignment > WORD_BYTES || least_bytes > MAX_SMALL_OBJECT_BYTES) return handle;
+  if (type->alignment > WORD_BYTES || least_bytes > MAX_SMALL_OBJECT_BYTES || type->destructor)
+    return handle;
+  size_t fixed_words = (type->fixed_bytes + type->hidden_bytes) / WORD_BYTES;
   if (type->layout == SCAV_STRUCT) {
     handle.inverted_bytes = ~(uint32_t)least_bytes;
-  } else if (type->fixed_bytes % WORD_BYTES == 0 && type->fixed_bytes / WORD_BYTES <= UINT8_MAX &&
+  } else if (type->fixed_bytes % WORD_BYTES == 0 && fixed_words <= UINT8_MAX &&
              type->element_bytes <= UINT8_MAX) {
-    handle.fixed_words = (uint8_t)(type->fixed_bytes / WORD_BYTES);
+    handle.fixed_words = (uint8_t)fixed_words;
     handle.element_bytes = (uint8_t)type->element_bytes;
     handle.inline_lengths =
         (uint16_t)((MAX_SMALL_OBJECT_BYTES - least_bytes) / type->element_bytes);
@@ -158,7 +169,7 @@ scav_type scav_type_register(scav_heap *heap, const scav_type_spec *spec, scav_e
     return (scav_type){0};
   }
   type_info *type = make_info(spec, name);
-  if (!type) {
+  if (!type || !weak_layout_attach(heap, type, spec)) {
     fail_with(error, SCAV_OUT_OF_MEMORY, "type \"%.100s\": out of memory", name);
   } else if (check_offsets(type, error)) {
     size_t index = add_type(&heap->types, type, spec->data);

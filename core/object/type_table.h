@@ -19,6 +19,9 @@ typedef struct type_info {
   size_t alignment;
   scav_scan_fn scan;
   scav_moved_fn moved;
+  scav_destructor_fn destructor;
+  struct weak_layout *weak; // NULL unless it has weak fields or elements.
+  size_t hidden_bytes;      // At the end of the payload, for a weak type.
   size_t reference_count;
   size_t reference_offsets[]; // Ascending.
 } type_info;
@@ -49,7 +52,7 @@ static inline size_t type_prefix_bytes(const type_info *type) {
 }
 
 static inline size_t type_payload_bytes(const type_info *type, size_t length) {
-  return round_payload(type->fixed_bytes + length * type->element_bytes);
+  return round_payload(type->fixed_bytes + length * type->element_bytes + type->hidden_bytes);
 }
 
 #endif

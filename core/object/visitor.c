@@ -124,8 +124,7 @@ void visit_fields(visitor *self, const type_info *type, address object, extent w
        i < type->reference_count && object + type->reference_offsets[i] < within.end; i++)
     scav_visit_slot(&self->head, word_at(object + type->reference_offsets[i]));
   if (type->layout != SCAV_REFERENCE_ARRAY) return;
-  extent slots = array_elements(object, type->fixed_bytes);
-  slots = (extent){max_size(slots.start, within.start), min_size(slots.end, within.end)};
+  extent slots = extent_overlap(array_elements(object, type->fixed_bytes), within);
   if (!extent_is_empty(slots))
     scav_visit_range(&self->head, word_at(slots.start), extent_bytes(slots) / WORD_BYTES);
 }

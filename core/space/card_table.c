@@ -29,6 +29,19 @@ void card_table_swap(card_table *table) {
   table->previous = marked;
 }
 
+address card_table_next_dirty_card(const card_table *table, extent range) {
+  if (extent_is_empty(range)) return 0;
+  for (address at = align_down(range.start, CARD_BYTES); at < range.end;) {
+    if (!LOAD_RELAXED(SIDE_ENTRY(uint8_t, table->current.summary, BLOCK_SHIFT, at))) {
+      at = block_around(at).end;
+      continue;
+    }
+    for (address end = min_size(block_around(at).end, range.end); at < end; at += CARD_BYTES)
+      if (LOAD_RELAXED(SIDE_ENTRY(uint8_t, table->current.cards, SCAV_CARD_SHIFT, at))) return at;
+  }
+  return 0;
+}
+
 static uint8_t *summary_of(const card_table *table, address at) {
   return SIDE_ENTRY(uint8_t, table->previous.summary, BLOCK_SHIFT, at);
 }

@@ -40,6 +40,9 @@ static inline bool card_table_is_dirty(const card_table *table, address at) {
          *SIDE_ENTRY(uint8_t, table->current.summary, BLOCK_SHIFT, at);
 }
 
+// The start of the first dirty card that overlaps `range`, or zero. Safe beside workers that mark.
+address card_table_next_dirty_card(const card_table *table, extent range);
+
 // For each block, the last collection to scan the custom object that starts in it and leaves it.
 static inline uint64_t *card_table_custom_claim(const card_table *table, address at) {
   return SIDE_ENTRY(uint64_t, table->custom_claims, BLOCK_SHIFT, at);

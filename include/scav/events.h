@@ -23,7 +23,7 @@ typedef enum scav_phase {
   SCAV_PHASE_STOP,    // Waiting for mutators.
   SCAV_PHASE_PREPARE, // The before_pause hook, retiring buffers, queueing tasks.
   SCAV_PHASE_TRACE,   // Parallel: roots and cards, and copying or marking.
-  SCAV_PHASE_WEAK,    // Parallel: weak roots.
+  SCAV_PHASE_WEAK,    // Parallel: weak fields and weak roots.
   SCAV_PHASE_PLAN,    // Full collections: the break table.
   SCAV_PHASE_COMPACT, // Full collections, parallel: sliding and updating.
   SCAV_PHASE_FINISH,  // Freeing, sizing, the after_pause hook.
@@ -50,6 +50,18 @@ typedef struct scav_worker_figures {
   uint64_t overflows;   // Work set aside because the work stacks were full.
 } scav_worker_figures;
 
+// Weak fields, ephemerons, finalizers and destructors.
+typedef struct scav_weak_figures {
+  uint64_t objects;    // With weak fields or elements whose targets might have died.
+  uint64_t slots;      // Of those, examined after tracing.
+  uint64_t cleared;    // Of those slots.
+  uint64_t key_checks; // Looks at an ephemeron, or the like, to learn whether its key is reached.
+  uint64_t registrations; // Objects with a finalizer or a destructor that were examined.
+  uint64_t finalizable;   // Those that were queued for finalizers,
+  uint64_t destroyed;     // and for destructors.
+  uint64_t rounds;        // Of tracing, until nothing more could be reached.
+} scav_weak_figures;
+
 typedef struct scav_event {
   uint64_t number; // From 0, over both kinds.
   scav_collection_kind kind;
@@ -72,6 +84,7 @@ typedef struct scav_event {
   scav_task_figures roots[SCAV_ROOT_KIND_COUNT];
   scav_task_figures cards;
   uint64_t dirty_cards;
+  scav_weak_figures weak;
 
   size_t helpers_woken;
   size_t worker_count;

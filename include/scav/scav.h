@@ -25,5 +25,6 @@
 #include <scav/tools.h>
 #include <scav/types.h>
 #include <scav/visitor.h>
+#include <scav/weak.h>
 
 #endif

@@ -33,6 +33,28 @@ typedef void (*scav_scan_fn)(void *object, scav_visitor *visitor);
 // `old_address` may not be read.
 typedef void (*scav_moved_fn)(void *object, const void *old_address);
 
+// Releases what a dead object owned. It runs once, outside pauses (see scav/weak.h), or else as the
+// heap is destroyed. `copy` is outside the heap and lasts for the call; `moved` has repaired it,
+// and its declared slots hold null_value. The slots of a custom object are stale.
+typedef void (*scav_destructor_fn)(void *copy, void *type_data);
+
+// Fields that do not keep their targets alive. They are read and written like any other, barrier
+// included, and get the encoding's null_value when the target dies. scav/weak.h gives the order.
+typedef enum scav_weakness {
+  SCAV_WEAK,
+  SCAV_SOFT,    // Strong, except under SCAV_CLEAR_SOFT_REFERENCES, as when memory runs out.
+  SCAV_PHANTOM, // Cleared only once no finalizer can bring the target back.
+  // Cleared like a phantom field, and the values with it. A type has at most one.
+  SCAV_EPHEMERON_KEY,
+  SCAV_EPHEMERON_VALUE // Strong while the key's target is reachable by other means.
+} scav_weakness;
+
+typedef struct scav_weak_field {
+  size_t offset;
+  scav_weakness kind;
+  bool notify; // Clearing it queues the object that it is part of, as SCAV_CLEARED.
+} scav_weak_field;
+
 typedef struct scav_type_spec {
   const char *name; // Copied. Used in messages.
   scav_layout layout;
@@ -44,6 +66,11 @@ typedef struct scav_type_spec {
   scav_scan_fn scan;   // SCAV_CUSTOM only.
   scav_moved_fn moved; // Optional.
   void *data;          // The VM's own; see scav_type_data.
+
+  const scav_weak_field *weak_fields; // SCAV_STRUCT only. Copied. Not among reference_offsets.
+  size_t weak_field_count;
+  bool weak_elements;            // SCAV_REFERENCE_ARRAY only: every element is SCAV_WEAK.
+  scav_destructor_fn destructor; // Optional.
 } scav_type_spec;
 
 // Returns the invalid type on failure. Any thread, outside callbacks.

@@ -1,6 +1,7 @@
 #include "tasks/compact/full_collection.h"
 
 #include "tasks/compact/compaction.h"
+#include "tasks/weak/fixed_point.h"
 #include "workers/marker.h"
 
 enum { BLOCKS_PER_PART = 16 };
@@ -21,9 +22,7 @@ static void mark_reachable_objects(collector *gc) {
   round_plan plan = {.join = join_marking,
                      .drain = marker_drain,
                      .expected_words = gc->heap->sizing.live_after_full / WORD_BYTES};
-  task_manager_run(&gc->tasks, plan);
-  plan.expected_words = 0;
-  scan_overflowed_blocks(gc, plan, scan_pending_task);
+  trace_and_settle_weak_objects(gc, plan, scan_pending_task);
 }
 
 // A task that does the same to every block of a range.
@@ -88,7 +87,7 @@ void collect_fully(collector *gc) {
                      .young_before = young_space_used_range(&spaces->young),
                      .blocks = gc->blocks};
   mark_reachable_objects(gc);
-  end_phase(gc, SCAV_PHASE_TRACE);
+  end_phase(gc, SCAV_PHASE_WEAK);
   sweep_and_plan(&plan);
   end_phase(gc, SCAV_PHASE_PLAN);
   update_roots(&plan);

@@ -3,6 +3,7 @@
 #include "tasks/inspect/verifier.h"
 
 #include "core/error.h"
+#include "core/object/weak_layout.h"
 #include "roots/root_set.h"
 #include "tasks/inspect/heap_walk.h"
 
@@ -142,6 +143,8 @@ static void check_objects(extent range, void *context) {
     if (!found.object) continue;
     const type_info *type = type_of(self->spaces->types, found.object);
     self->object = found.object;
+    if (type->weak && *weak_link(type, found.object))
+      fail_chunk(self, range.start, "has a corrupt last word; was the weak object overrun?");
     self->each_slot_once = type->layout == SCAV_CUSTOM;
     visit_object(&self->visit, type, found.object);
     check_reported_once(self);
@@ -151,6 +154,7 @@ static void check_objects(extent range, void *context) {
 static void check_roots(verifier *self, root_set *roots) {
   self->object = 0;
   for (size_t strength = 0; strength < ROOT_CLASS_COUNT; strength++) {
+    if (strength == DEPENDENT_ROOTS) continue;
     self->each_slot_once = strength != PLAIN_ROOTS;
     for (size_t kind = 0; kind < SCAV_ROOT_KIND_COUNT; kind++) {
       root_group *group = &roots->groups[strength][kind];

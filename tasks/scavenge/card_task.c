@@ -29,7 +29,9 @@ static void scan_current(card_walk *walk, extent cards) {
   // A young object is scanned if it is reached, and must not keep others alive if it is not.
   if (!object || spaces_is_young(walk->spaces, object)) return;
   const type_info *type = type_of(walk->spaces->types, object);
-  if (type->layout != SCAV_CUSTOM) {
+  if (UNLIKELY(type->weak)) {
+    weak_tracer_scan(walk->visit->owner, walk->visit, type, object, cards);
+  } else if (type->layout != SCAV_CUSTOM) {
     visit_fields(walk->visit, type, object, cards);
   } else if (claim_custom(walk) && visit_custom(walk->visit, type, object)) {
     spaces_remember(walk->spaces, object);

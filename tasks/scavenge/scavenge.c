@@ -2,6 +2,7 @@
 
 #include "tasks/scavenge/card_task.h"
 #include "tasks/scavenge/scavenge_roots_task.h"
+#include "tasks/weak/fixed_point.h"
 
 static void begin_scavenge(collector *gc) {
   heap_spaces *spaces = &gc->heap->spaces;
@@ -20,9 +21,7 @@ static void copy_reachable_objects(collector *gc) {
   round_plan plan = {.join = join_scavenge,
                      .drain = promotion_manager_drain,
                      .expected_words = gc->last_copied_bytes / WORD_BYTES};
-  task_manager_run(&gc->tasks, plan);
-  plan.expected_words = 0;
-  scan_overflowed_blocks(gc, plan, scan_pending_task);
+  trace_and_settle_weak_objects(gc, plan, scan_pending_task);
 }
 
 static void retire_promotion_managers(collector *gc, age_table *copied) {
@@ -59,7 +58,6 @@ void scavenge(collector *gc) {
   enqueue_card_task(gc);
   end_phase(gc, SCAV_PHASE_PREPARE);
   copy_reachable_objects(gc);
-  end_phase(gc, SCAV_PHASE_TRACE);
   scavenge_weak_roots(gc);
   end_phase(gc, SCAV_PHASE_WEAK);
   stack_registry_prune(&gc->heap->mutators.stacks);
