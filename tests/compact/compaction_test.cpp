@@ -139,18 +139,24 @@ TEST_F(PastFourGiB, AnArrayIsAllocatedHashedScannedAndWalked) {
   EXPECT_EQ(scav_find_object(thread, &array[length - 1]), array);
 }
 
-// It needs 5 GiB of memory, so it runs only with --gtest_also_run_disabled_tests.
-TEST_F(PastFourGiB, DISABLED_SmallObjectsSlide) {
-  open("limit=6g,verify=false");
-  constexpr size_t length = (4 * GiB + 64 * MiB) / node_bytes;
+TEST_F(PastFourGiB, SmallObjectsSlide) {
+  SKIP_IF_SANITIZED();
+  open("limit=0,verify=false");
+  if (usage().limit < 6 * GiB) GTEST_SKIP() << "it needs a default limit of 6 GiB";
+  // Each node is followed by padding, which makes for fewer of them.
+  constexpr size_t object_bytes = 512;
+  constexpr size_t length = (4 * GiB + 64 * MiB) / object_bytes;
+  const size_t next = offsetof(Node, next);
+  node_type = scav_struct_type(heap, "padded node", object_bytes - 8, 8, &next, 1);
   Node *below = make_list(1000);
   Node *list = nullptr;
   Scope scope(thread, below, list);
   collect(SCAV_FULL);
   list = make_list(length);
   below = nullptr;
-  EXPECT_LT(collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION).after.old - length * node_bytes,
-            card_bytes);
+  const Event &event = collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+  EXPECT_EQ(event.after.old, length * object_bytes);
+  EXPECT_GT(event.total(&scav_worker_figures::bytes_copied), 4 * GiB);
   EXPECT_TRUE(is_list(list, length));
 }
 

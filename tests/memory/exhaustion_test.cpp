@@ -123,20 +123,20 @@ TEST_F(Exhaustion, TheHandlerMayAllocateThrowOrJump) {
   EXPECT_TRUE(is_list(make_list(1000), 1000));
 }
 
+// The larger heap commits memory in huge pages.
 TEST_F(Exhaustion, ChurnAt85PercentLiveCompletesWithinTheLimit) {
-  constexpr size_t limit = sanitized ? 16 * MiB : 64 * MiB;
-  for (bool pin_at_top : {false, true}) {
-    SCOPED_TRACE(pin_at_top);
-    close();
-    reset_peak_resident_bytes();
-    size_t before = resident_bytes() - mapped_file_bytes();
-    open("verify=false,limit=" + std::to_string(limit));
-    EXPECT_TRUE(churn(limit / 100 * 85, sanitized ? limit / 2 : 2 * limit, pin_at_top));
-    for (const Event &event : events) ASSERT_LE(event.before.committed, limit);
-    if (!sanitized) {
+  for (size_t limit : sanitized ? std::vector{16 * MiB} : std::vector{32 * MiB, 128 * MiB})
+    for (bool pin_at_top : {false, true}) {
+      SCOPED_TRACE(testing::Message() << limit / MiB << " MiB, pin " << pin_at_top);
+      close();
+      reset_peak_resident_bytes();
+      size_t before = resident_bytes() - mapped_file_bytes();
+      open("verify=false,limit=" + std::to_string(limit));
+      EXPECT_TRUE(churn(limit / 100 * 85, limit, pin_at_top));
+      for (const Event &event : events) ASSERT_LE(event.before.committed, limit);
+      if (sanitized) continue;
       EXPECT_LE(peak_resident_bytes() - mapped_file_bytes() - before, limit);
     }
-  }
 }
 
 TEST_F(Exhaustion, ANearlyFullHeapMakesProgressOrFailsPromptly) {
