@@ -42,6 +42,10 @@ static inline extent extent_overlap(extent a, extent b) {
   return (extent){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
 }
 
+static inline bool extents_overlap(extent a, extent b) {
+  return a.start < b.end && b.start < a.end;
+}
+
 static inline word *word_at(address at) { return (word *)at; }
 
 // `alignment` is a power of two.

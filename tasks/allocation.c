@@ -148,15 +148,6 @@ static void prepare_for_pause(scav_heap *heap) {
   if (sizing_prepare_copy_reserve(&heap->sizing)) (void)collector_ensure_workers(heap->collector);
 }
 
-// The object's size, or SIZE_MAX if no heap could hold it.
-static size_t bytes_of(const type_info *type, size_t length) {
-  size_t element_bytes = 0;
-  if (__builtin_mul_overflow(length, type->element_bytes, &element_bytes) ||
-      element_bytes > PTRDIFF_MAX)
-    return SIZE_MAX;
-  return type_prefix_bytes(type) + type_payload_bytes(type, length);
-}
-
 static allocation describe(mutator *thread, scav_type type, size_t length, unsigned flags) {
   mutator_check_running(thread, "scav_alloc");
   const type_info *info = type_table_find(&thread->head.heap->types, scav_type_index(type));
@@ -164,7 +155,7 @@ static allocation describe(mutator *thread, scav_type type, size_t length, unsig
   if (info->layout == SCAV_STRUCT && length != 0)
     fatal("scav_alloc_array was given the length %zu for the struct type \"%s\"", length,
           info->name);
-  size_t bytes = bytes_of(info, length);
+  size_t bytes = type_object_bytes(info, length);
   return (allocation){.thread = thread,
                       .type = info,
                       .header = type.header,

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "roots/deliveries.h"
+#include "roots/loaders/loader.h"
 #include "tasks/compact/full_collection.h"
 #include "tasks/inspect/verifier.h"
 #include "tasks/scavenge/scavenge.h"
@@ -132,6 +133,7 @@ pause_result run_pause(mutator *thread, const pause_request *request) {
 
   // No other pause can get under way until this thread reaches a safepoint.
   sizing_release_surplus(&heap->sizing, gc->event->kind == SCAV_FULL);
+  loaders_release_dead(thread);
   report(gc, &hooks);
   thread->no_collect_depth--;
   return claimed ? PAUSE_DONE : PAUSE_EXHAUSTED;

@@ -77,7 +77,7 @@ ALWAYS_INLINE void push_slots(mark_loop *loop, extent slots) {
 ALWAYS_INLINE bool mark_and_scan(mark_loop *loop, address object) {
   word header = load_header(object);
   if (UNLIKELY(header & (HEADER_PINNED | HEADER_PENDING))) return false;
-  shape packed = loop->shapes[header_type(header)];
+  shape packed = LOAD_RELAXED(&loop->shapes[header_type(header)]); // See type_owner.h.
   if (shape_is_struct(packed)) {
     if (!mark_words(loop, object - WORD_BYTES, shape_form(packed) + 1)) return false;
     push_fields(loop, object, struct_references(packed));

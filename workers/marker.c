@@ -1,6 +1,7 @@
 #include "workers/marker.h"
 
 #include "core/heap.h"
+#include "core/object/type_owner.h"
 
 // Returns whether this call marked the object.
 static bool mark(worker *self, address object) {
@@ -18,6 +19,7 @@ static bool mark(worker *self, address object) {
     __atomic_fetch_and(header_of(object), ~(word)HEADER_PENDING, __ATOMIC_RELAXED);
     weak_tracer_note_reached(self, object);
   }
+  note_live_instance(spaces->types, spaces->types->infos[header_type(header)]);
   if (extent_holds(spaces->non_moving.range, object)) return true;
 
   extent whole = object_extent(spaces->types, object, header);

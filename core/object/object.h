@@ -11,7 +11,7 @@ static inline const type_info *type_of(const type_table *types, address object) 
 
 // The chunk that `object` fills. `header` is its header from before any forwarding.
 ALWAYS_INLINE extent object_extent(const type_table *types, address object, word header) {
-  shape packed = types->shapes[header_type(header)];
+  shape packed = LOAD_RELAXED(&types->shapes[header_type(header)]); // See type_owner.h.
   if (shape_is_struct(packed))
     return (extent){object - WORD_BYTES, object + (size_t)WORD_BYTES * shape_form(packed)};
   if (packed != SHAPE_GENERAL)

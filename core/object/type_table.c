@@ -2,8 +2,10 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/object/type_owner.h"
 #include "core/object/weak_layout.h"
 #include "core/os/memory.h"
+#include "core/sorting.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,10 +64,6 @@ static const char *find_fault(const scav_type_spec *spec) {
   return weak_layout_find_fault(spec);
 }
 
-static int compare_offsets(const void *a, const void *b) {
-  return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
 static size_t element_bytes_of(const scav_type_spec *spec) {
   if (spec->layout == SCAV_STRUCT) return 0;
   return spec->layout == SCAV_REFERENCE_ARRAY ? WORD_BYTES : max_size(spec->element_size, 1);
@@ -92,7 +90,7 @@ static type_info *make_info(const scav_type_spec *spec, const char *name) {
     type->reference_offsets[i] = spec->reference_offsets[i];
   for (size_t i = 0; i < spec->weak_field_count; i++)
     type->reference_offsets[spec->reference_count + i] = spec->weak_fields[i].offset;
-  qsort(type->reference_offsets, type->reference_count, sizeof(size_t), compare_offsets);
+  sort_sizes(type->reference_offsets, type->reference_count);
   return type;
 }
 
@@ -148,12 +146,24 @@ static scav_type handle_of(const type_info *type, size_t index) {
   return handle;
 }
 
+static size_t take_index(type_table *types) {
+  size_t index = types->free_index;
+  if (!index) return types->count < types->capacity ? types->count++ : 0;
+  types->free_index = types->shapes[index];
+  return index;
+}
+
 // Returns the type's index, or 0 if the table is full.
-static size_t add_type(type_table *types, type_info *type, void *data) {
+static size_t add_type(type_table *types, type_info *type, type_owner *owner, void *data) {
   pthread_mutex_lock(&types->lock);
-  size_t index = types->count < types->capacity ? types->count++ : 0;
+  size_t index = type->index = take_index(types);
+  if (index && owner) {
+    type->owner = owner;
+    type->next_owned = owner->types;
+    owner->types = type;
+  }
   if (index) {
-    types->shapes[index] = shape_of(type);
+    types->shapes[index] = type->packed = shape_of(type);
     types->data[index] = data;
     __atomic_store_n(&types->infos[index], type, __ATOMIC_RELEASE);
   }
@@ -161,7 +171,21 @@ static size_t add_type(type_table *types, type_info *type, void *data) {
   return index;
 }
 
-scav_type scav_type_register(scav_heap *heap, const scav_type_spec *spec, scav_error *error) {
+void type_owner_release(type_table *table, type_owner *owner) {
+  pthread_mutex_lock(&table->lock);
+  while (owner->types) {
+    type_info *type = owner->types;
+    owner->types = type->next_owned;
+    STORE_RELAXED(&table->infos[type->index], NULL);
+    table->shapes[type->index] = table->free_index;
+    table->free_index = type->index;
+    free_info(type);
+  }
+  pthread_mutex_unlock(&table->lock);
+}
+
+scav_type type_register_owned(scav_heap *heap, const scav_type_spec *spec, type_owner *owner,
+                              scav_error *error) {
   const char *name = spec->name ? spec->name : "unnamed";
   const char *fault = find_fault(spec);
   if (fault) {
@@ -172,13 +196,17 @@ scav_type scav_type_register(scav_heap *heap, const scav_type_spec *spec, scav_e
   if (!type || !weak_layout_attach(heap, type, spec)) {
     fail_with(error, SCAV_OUT_OF_MEMORY, "type \"%.100s\": out of memory", name);
   } else if (check_offsets(type, error)) {
-    size_t index = add_type(&heap->types, type, spec->data);
+    size_t index = add_type(&heap->types, type, owner, spec->data);
     if (index) return handle_of(type, index);
     fail_with(error, SCAV_LIMIT_REACHED, "type \"%.100s\": the heap already has max_types=%zu",
               name, heap->options.max_types);
   }
   free_info(type);
   return (scav_type){0};
+}
+
+scav_type scav_type_register(scav_heap *heap, const scav_type_spec *spec, scav_error *error) {
+  return type_register_owned(heap, spec, NULL, error);
 }
 
 scav_type scav_struct_type(scav_heap *heap, const char *name, size_t size, size_t alignment,

@@ -11,6 +11,8 @@
 // Larger objects are allocated in non-moving space.
 #define MAX_SMALL_OBJECT_BYTES (32 * KIB)
 
+typedef struct type_owner type_owner;
+
 typedef struct type_info {
   char *name;
   scav_layout layout;
@@ -22,6 +24,10 @@ typedef struct type_info {
   scav_destructor_fn destructor;
   struct weak_layout *weak; // NULL unless it has weak fields or elements.
   size_t hidden_bytes;      // At the end of the payload, for a weak type.
+  size_t index;
+  shape packed;
+  type_owner *owner; // NULL unless it can be unloaded.
+  struct type_info *next_owned;
   size_t reference_count;
   size_t reference_offsets[]; // Ascending.
 } type_info;
@@ -31,7 +37,8 @@ typedef struct type_table {
   type_info **infos;
   void **data;
   size_t capacity;
-  size_t count; // Index 0 is the invalid type.
+  size_t count;      // Index 0 is the invalid type.
+  size_t free_index; // Of an unloaded type, whose entry in `shapes` holds the next; or 0.
   pthread_mutex_t lock;
 } type_table;
 
@@ -53,6 +60,15 @@ static inline size_t type_prefix_bytes(const type_info *type) {
 
 static inline size_t type_payload_bytes(const type_info *type, size_t length) {
   return round_payload(type->fixed_bytes + length * type->element_bytes + type->hidden_bytes);
+}
+
+// An instance's size, or SIZE_MAX if no heap could hold it.
+static inline size_t type_object_bytes(const type_info *type, size_t length) {
+  size_t element_bytes = 0;
+  if (__builtin_mul_overflow(length, type->element_bytes, &element_bytes) ||
+      element_bytes > PTRDIFF_MAX)
+    return SIZE_MAX;
+  return type_prefix_bytes(type) + type_payload_bytes(type, length);
 }
 
 #endif

@@ -50,6 +50,16 @@ void os_advise_huge_pages(extent range, bool wanted) {
   advise(range, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
+bool os_protect_code(extent code, bool writable) {
+  address start = align_down(code.start, page_bytes());
+  int protection = PROT_READ | (writable ? PROT_WRITE : PROT_EXEC);
+  return mprotect((void *)start, code.end - start, protection) == 0;
+}
+
+void os_flush_instructions(extent code) {
+  __builtin___clear_cache((char *)code.start, (char *)code.end);
+}
+
 void os_discard(extent range) {
   advise((extent){align_up(range.start, page_bytes()), align_down(range.end, page_bytes())},
          MADV_DONTNEED);

@@ -20,6 +20,10 @@ bool os_make_accessible(extent range);
 void os_make_inaccessible(extent range);
 void os_advise_huge_pages(extent range, bool wanted);
 
+// Makes the pages that hold `code` read-and-write, or read-and-execute.
+bool os_protect_code(extent code, bool writable);
+void os_flush_instructions(extent code);
+
 // Gives back the whole pages inside `range`, which then read as zero.
 void os_discard(extent range);
 

@@ -21,7 +21,8 @@ typedef struct scav_image_builder {
 } scav_image_builder;
 
 // Appends a zeroed object, which already has its identity hash. `length` is as for scav_alloc_with.
-// Returns NULL on failure: there is no room, or the type can be unloaded or has weak fields.
+// Returns NULL on failure: there is no room, or the type can be unloaded, or has weak fields or a
+// destructor.
 SCAV_API void *scav_image_append(scav_thread *thread, scav_image_builder *builder, scav_type type,
                                  size_t length, scav_error *error);
 

@@ -108,7 +108,8 @@ SCAV_INLINE uint32_t scav_type_index(scav_type type) {
 
 SCAV_INLINE bool scav_type_is_valid(scav_type type) { return scav_type_index(type) != 0; }
 
-// The name that the type with this index was registered under, or NULL. Any thread.
+// The name that the type with this index was registered under, or NULL. Any thread, unless the type
+// may be unloaded meanwhile.
 SCAV_API const char *scav_type_name(const scav_heap *heap, uint32_t type_index);
 
 SCAV_END_DECLS

@@ -1,5 +1,6 @@
 #include "tasks/compact/full_collection.h"
 
+#include "roots/loaders/loader.h"
 #include "tasks/compact/compaction.h"
 #include "tasks/weak/fixed_point.h"
 #include "workers/marker.h"
@@ -16,6 +17,7 @@ static void scan_pending_task(worker *self, void *gc, size_t part) {
 }
 
 static void mark_reachable_objects(collector *gc) {
+  loaders_begin_marking(gc->heap);
   task_manager_enqueue_roots(&gc->tasks, gc->heap->roots, EXACT_ROOTS, false, scan_roots_task);
   task_manager_enqueue_roots(&gc->tasks, gc->heap->roots, PLAIN_ROOTS, false, scan_roots_task);
   end_phase(gc, SCAV_PHASE_PREPARE);
@@ -23,6 +25,7 @@ static void mark_reachable_objects(collector *gc) {
                      .drain = marker_drain,
                      .expected_words = gc->heap->sizing.live_after_full / WORD_BYTES};
   trace_and_settle_weak_objects(gc, plan, scan_pending_task);
+  loaders_end_marking(gc->heap);
 }
 
 // A task that does the same to every block of a range.
