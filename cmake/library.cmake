@@ -12,6 +12,8 @@ file(GLOB_RECURSE scav_sources CONFIGURE_DEPENDS core/*.c roots/*.c workers/*.c 
 add_library(scav_objects OBJECT ${scav_sources})
 set_target_properties(scav_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_compile_options(scav_objects PRIVATE -fno-semantic-interposition)
+# Packing a work entry into a vector register puts two slow moves between each object and the next.
+target_compile_options(scav_objects PRIVATE -fno-tree-slp-vectorize)
 target_include_directories(scav_objects PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(scav_objects PUBLIC ${scav_dependencies})
 

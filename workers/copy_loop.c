@@ -2,249 +2,311 @@
 // Everything else goes to promotion_manager.c.
 //
 // It is written once, and specialised for each encoding, for working alone, and for the smallest
-// sizes. Its tests are branches on purpose: once they are predicted, the processor starts on the
-// next object before this one has loaded.
+// sizes. Most of its tests are branches on purpose: once they are predicted, the processor starts
+// on the next object before this one has loaded.
 #include "core/heap.h"
 #include "workers/trace_loop.h"
 
 #include <string.h>
 
-// What is constant in one specialisation.
-typedef struct mode {
-  scav_encoding_kind kind;
+// Objects that follow each other mostly have one age. So the loop copies in runs of one age, with
+// that age's buffer in a register, and does the accounting only between runs.
+typedef struct copy_loop {
+  trace_loop trace;
+  scav_encoding_kind kind; // Constant in one specialisation, like `alone`.
   bool alone;
-} mode;
+  address top;
+  address end; // Of the buffer, or of what may be copied before the next poll.
+  word age;    // In the position of a header's.
+} copy_loop;
 
 // An object on its way to being copied.
 typedef struct candidate {
-  work_entry entry;
+  address slot;
   address object;
   word header;
+  shape packed;
 } candidate;
 
-enum { UNUSUAL_HEADER = HEADER_STAYED | HEADER_PINNED | HEADER_PENDING };
+// What a step leaves the loop to do.
+typedef enum step { GO_ON, STOP, NEEDS_HELP } step;
 
-ALWAYS_INLINE promotion_manager *manager_of(const trace_loop *loop) {
-  return &loop->self->promotion;
+enum { HEADER_FLAGS = HEADER_FORWARDED | HEADER_STAYED | HEADER_PINNED | HEADER_PENDING };
+
+ALWAYS_INLINE promotion_manager *manager_of(const copy_loop *loop) {
+  return &loop->trace.self->promotion;
 }
 
-ALWAYS_INLINE void update_slot(const trace_loop *loop, candidate from, address copy) {
-  address young_start = manager_of(loop)->young_start;
-  STORE_RELAXED(word_at(from.entry.slot), redirect(from.entry.value, from.object, copy));
-  if (from.entry.slot < young_start && copy >= young_start)
-    spaces_remember(&loop->self->heap->spaces, from.entry.slot);
+ALWAYS_INLINE bool is_tenuring(const copy_loop *loop) {
+  return loop->age >= manager_of(loop)->tenuring_age;
 }
 
-ALWAYS_INLINE void push_if_young(trace_loop *loop, mode how, address slot, scav_value value) {
-  if (scav_filter_accepts_as(&manager_of(loop)->filter, how.kind, value))
-    *loop->top++ = (work_entry){slot, value};
+ALWAYS_INLINE promotion_buffer *buffer_of(const copy_loop *loop) {
+  return is_tenuring(loop) ? &manager_of(loop)->old : &manager_of(loop)->survivor;
 }
 
-// Pushes the slots that `references` picks from a fresh copy, so that the first is popped first.
-ALWAYS_INLINE void push_fields(trace_loop *loop, mode how, address object, address copy,
-                               uint64_t references) {
-  while (references) {
-    unsigned index = highest_bit(references);
-    references ^= (uint64_t)1 << index;
-    push_if_young(loop, how, copy + (size_t)index * WORD_BYTES, word_at(object)[index]);
-  }
+ALWAYS_INLINE void begin_run(copy_loop *loop) {
+  const promotion_buffer *buffer = buffer_of(loop);
+  loop->top = buffer->top;
+  loop->end = min_size(buffer->end, buffer->top + (size_t)manager_of(loop)->bytes_until_poll);
 }
 
-ALWAYS_INLINE void handle_slowly(trace_loop *loop, work_entry entry) {
-  save_loop(loop);
-  promotion_manager_handle(loop->self, entry);
-  loop->words_left -= 16;
-  restore_loop(loop);
+ALWAYS_INLINE void end_run(const copy_loop *loop) {
+  promotion_buffer *buffer = buffer_of(loop);
+  size_t bytes = loop->top - buffer->top;
+  buffer->top = loop->top;
+  manager_of(loop)->copied.bytes[loop->age >> AGE_SHIFT] += bytes;
+  manager_of(loop)->bytes_until_poll -= (ptrdiff_t)bytes;
 }
 
-// Finds room for the object, claims it, writes the copy's header and updates the slot. Returns the
-// copy, whose payload is still to be filled; or zero if the entry has been dealt with otherwise.
-ALWAYS_INLINE address forward(trace_loop *loop, mode how, candidate from, size_t prefix_bytes,
+// Work other than copying goes between these two. It counts as `words` towards the next poll.
+ALWAYS_INLINE void suspend(const copy_loop *loop) {
+  end_run(loop);
+  save_stack(&loop->trace);
+}
+
+ALWAYS_INLINE step resume(copy_loop *loop, size_t words) {
+  ptrdiff_t left = manager_of(loop)->bytes_until_poll -= (ptrdiff_t)(words * WORD_BYTES);
+  bool unshared = restore_stack(&loop->trace);
+  begin_run(loop);
+  return unshared && left > 0 ? GO_ON : STOP;
+}
+
+ALWAYS_INLINE void update_slot(const copy_loop *loop, address slot, address copy) {
+  const promotion_manager *manager = manager_of(loop);
+  redirect_slot(&manager->filter, loop->kind, slot, copy);
+  if (UNLIKELY(slot < manager->young_start) && copy >= manager->young_start &&
+      slot >= manager->heap_start)
+    scav_mark_card(manager->cards, manager->card_summary, slot);
+}
+
+ALWAYS_INLINE bool accepts(const copy_loop *loop, scav_value value) {
+  return scav_filter_accepts_as(&manager_of(loop)->filter, loop->kind, value);
+}
+
+ALWAYS_INLINE address object_in(const copy_loop *loop, scav_value value) {
+  return scav_decode_as(&manager_of(loop)->filter, loop->kind, value);
+}
+
+ALWAYS_INLINE void push_if_young(copy_loop *loop, address slot, scav_value value) {
+  if (accepts(loop, value)) *loop->trace.top++ = (work_entry){slot, object_in(loop, value)};
+}
+
+ALWAYS_INLINE bool has_room(const copy_loop *loop, size_t bytes) {
+  return LIKELY(loop->top + bytes <= loop->end);
+}
+
+// Claims the object, writes the copy's header and updates the slot. Returns the copy, whose payload
+// is still to be filled; or zero if another worker was first, and then the entry is pushed again.
+ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_bytes,
                               size_t payload_bytes) {
-  promotion_manager *manager = manager_of(loop);
-  word age = from.header & HEADER_AGE_MASK;
-  bool tenured = age >= manager->tenuring_age;
-  promotion_buffer *buffer = tenured ? &manager->old : &manager->survivor;
-  extent place = {buffer->top, buffer->top + prefix_bytes + payload_bytes};
-  if (UNLIKELY(place.end > buffer->end)) {
-    handle_slowly(loop, from.entry);
-    return 0;
-  }
-  address copy = place.start + prefix_bytes;
-  if (how.alone) {
-    STORE_RELAXED(header_of(from.object), copy | HEADER_FORWARDED);
+  worker *self = loop->trace.self;
+  address copy = loop->top + prefix_bytes;
+  if (loop->alone) {
+    STORE_RELAXED(header_of(from.object), copy + HEADER_FORWARDED);
   } else {
-    if (UNLIKELY(manager->delays)) fault_delay_slow(&loop->self->heap->faults);
-    word found = from.header;
-    if (UNLIKELY(!claim_object(from.object, &found, copy | HEADER_FORWARDED))) {
-      loop->self->figures.lost_claims++;
-      *loop->top++ = from.entry;
+    if (UNLIKELY(self->promotion.delays)) fault_delay_slow(&self->heap->faults);
+    word expected = from.header;
+    if (UNLIKELY(!claim_object(from.object, &expected, copy + HEADER_FORWARDED))) {
+      self->figures.lost_claims++;
+      *loop->trace.top++ = (work_entry){from.slot, from.object};
       return 0;
     }
   }
-  buffer->top = place.end;
+  extent place = {loop->top, copy + payload_bytes};
+  loop->top = place.end;
   __builtin_prefetch(word_at(place.end) + 128, 1);
-  // An old object's age is never read, so only a survivor's must not overflow; and it is younger
-  // than the threshold.
-  *header_of(copy) = from.header + (tenured ? 0 : HEADER_AGE_UNIT);
-  if (tenured) block_offset_table_append(&manager->offsets, place);
-  manager->copied.bytes[age >> AGE_SHIFT] += extent_bytes(place);
-  loop->self->figures.objects++;
-  loop->words_left -= (ptrdiff_t)(extent_bytes(place) / WORD_BYTES);
-  update_slot(loop, from, copy);
+  if (UNLIKELY(is_tenuring(loop))) {
+    *header_of(copy) = from.header;
+    block_offset_table_append(&self->promotion.offsets, place);
+  } else {
+    *header_of(copy) = from.header + HEADER_AGE_UNIT; // It is younger than the threshold.
+  }
+  self->figures.objects++;
+  update_slot(loop, from.slot, copy);
   if (copy == 0) __builtin_unreachable();
   return copy;
 }
 
-// For at least one word. Short copies are two moves that may overlap, which needs no loop.
+// For at least one word. The moves may overlap, so that short copies need no loop.
 ALWAYS_INLINE void copy_words(address to, address from, size_t bytes) {
-  if (bytes > 256) {
-    memcpy(word_at(to), word_at(from), bytes);
-  } else if (bytes > 32) {
-    for (size_t done = 0; done < bytes - 32; done += 32)
-      memcpy(word_at(to + done), word_at(from + done), 32);
-    memcpy(word_at(to + bytes - 32), word_at(from + bytes - 32), 32);
-  } else {
+  if (bytes <= 32) {
     size_t middle = align_down(bytes / 2, WORD_BYTES);
     size_t before_middle = align_down((bytes - 1) / 2, WORD_BYTES);
     *word_at(to) = *word_at(from);
     *word_at(to + before_middle) = *word_at(from + before_middle);
     *word_at(to + middle) = *word_at(from + middle);
     *word_at(to + bytes - WORD_BYTES) = *word_at(from + bytes - WORD_BYTES);
+  } else if (bytes <= 64) {
+    memcpy(word_at(to), word_at(from), 32);
+    memcpy(word_at(to + bytes - 32), word_at(from + bytes - 32), 32);
+  } else {
+    memcpy(word_at(to), word_at(from), bytes);
   }
 }
 
-// `words` is a constant, so this unrolls.
-ALWAYS_INLINE void copy_tiny_struct(trace_loop *loop, mode how, candidate from, shape packed,
-                                    size_t words) {
-  address copy = forward(loop, how, from, WORD_BYTES, words * WORD_BYTES);
-  if (!copy) return;
+// `words` is a constant, so this unrolls. Slots are pushed last first, to be popped in order.
+ALWAYS_INLINE step copy_tiny_struct(copy_loop *loop, candidate from, size_t words) {
+  if (!has_room(loop, (words + 1) * WORD_BYTES)) return NEEDS_HELP;
+  address copy = forward(loop, from, WORD_BYTES, words * WORD_BYTES);
+  if (!copy) return GO_ON;
 #pragma GCC unroll 8
   for (size_t i = words; i-- > 0;) {
     word value = word_at(copy)[i] = word_at(from.object)[i];
-    if ((struct_references(packed) >> i) & 1)
-      push_if_young(loop, how, copy + i * WORD_BYTES, value);
+    if (struct_references(from.packed) & (1U << i))
+      push_if_young(loop, copy + i * WORD_BYTES, value);
+  }
+  return GO_ON;
+}
+
+// Pushes the slots that `references` picks, so that the first is popped first.
+ALWAYS_INLINE void push_fields(copy_loop *loop, address object, address copy, uint64_t references) {
+  while (references) {
+    unsigned index = highest_bit(references);
+    references ^= (uint64_t)1 << index;
+    word value = word_at(object)[index];
+    push_if_young(loop, copy + (size_t)index * WORD_BYTES, value);
   }
 }
 
-ALWAYS_INLINE void copy_struct(trace_loop *loop, mode how, candidate from, shape packed) {
-  size_t bytes = (size_t)shape_form(packed) * WORD_BYTES;
-  address copy = forward(loop, how, from, WORD_BYTES, bytes);
-  if (!copy) return;
-  copy_words(copy, from.object, bytes);
-  push_fields(loop, how, from.object, copy, struct_references(packed));
+ALWAYS_INLINE void fill_wide(copy_loop *loop) {
+  save_stack(&loop->trace);
+  fill_wide_copies(loop->trace.self);
+  (void)restore_stack(&loop->trace);
 }
 
-ALWAYS_INLINE void push_elements(trace_loop *loop, mode how, address object, address copy,
-                                 size_t fixed_bytes) {
-  extent slots = array_elements(copy, fixed_bytes);
+ALWAYS_INLINE step copy_wide_struct(copy_loop *loop, candidate from) {
+  size_t bytes = (size_t)shape_form(from.packed) * WORD_BYTES;
+  if (!has_room(loop, WORD_BYTES + bytes)) return NEEDS_HELP;
+  address copy = forward(loop, from, WORD_BYTES, bytes);
+  if (copy &&
+      wide_copies_add(&manager_of(loop)->wide, (unfilled_copy){from.object, copy, from.packed}))
+    fill_wide(loop);
+  return GO_ON;
+}
+
+ALWAYS_INLINE void push_elements(copy_loop *loop, address object, address copy, shape packed) {
+  extent slots = array_elements(copy, array_fixed_words(packed) * WORD_BYTES);
   if (extent_bytes(slots) > (size_t)RANGE_CHUNK_SLOTS * WORD_BYTES) {
-    *loop->top++ = range_entry(slots);
+    *loop->trace.top++ = range_entry(slots);
     return;
   }
   for (address slot = slots.end; slot > slots.start;) {
     slot -= WORD_BYTES;
-    push_if_young(loop, how, slot, *word_at(slot - copy + object));
+    push_if_young(loop, slot, *word_at(slot - copy + object));
   }
 }
 
-ALWAYS_INLINE void copy_array(trace_loop *loop, mode how, candidate from, shape packed) {
+ALWAYS_INLINE step scan_custom(copy_loop *loop, address copy) {
+  suspend(loop);
+  promotion_manager_scan(loop->trace.self, copy);
+  return resume(loop, 0);
+}
+
+// Arrays, and custom objects.
+ALWAYS_INLINE step copy_sized(copy_loop *loop, candidate from, unsigned form) {
   size_t length = object_length(from.object);
-  size_t bytes = array_payload_bytes(packed, length);
-  address copy = forward(loop, how, from, (size_t)2 * WORD_BYTES, bytes);
-  if (!copy) return;
+  size_t bytes = array_payload_bytes(from.packed, length);
+  if (!has_room(loop, (size_t)2 * WORD_BYTES + bytes)) return NEEDS_HELP;
+  address copy = forward(loop, from, (size_t)2 * WORD_BYTES, bytes);
+  if (!copy) return GO_ON;
   word_at(copy)[-2] = size_word(length);
   copy_words(copy, from.object, bytes);
-  if (shape_form(packed) == SHAPE_REFERENCE_ARRAY) {
-    push_elements(loop, how, from.object, copy, array_fixed_words(packed) * WORD_BYTES);
-  } else if (shape_form(packed) == SHAPE_CUSTOM) {
-    save_loop(loop);
-    promotion_manager_scan(loop->self, copy);
-    restore_loop(loop);
-  }
-  push_fields(loop, how, from.object, copy, array_references(packed));
+  if (form == SHAPE_CUSTOM) return scan_custom(loop, copy);
+  if (form == SHAPE_REFERENCE_ARRAY) push_elements(loop, from.object, copy, from.packed);
+  if (UNLIKELY(array_references(from.packed)))
+    push_fields(loop, from.object, copy, array_references(from.packed));
+  return GO_ON;
 }
 
-ALWAYS_INLINE void scavenge_entry(trace_loop *loop, mode how, work_entry entry) {
-  address object = scav_decode_as(&manager_of(loop)->filter, how.kind, entry.value);
-  candidate from = {entry, object, load_header(object)};
-  loop->previous = object;
-  if (from.header & HEADER_FORWARDED) {
-    update_slot(loop, from, forwardee(from.header));
-    loop->words_left--;
-    return;
+ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
+  candidate from = {entry.slot, entry.object, load_header(entry.object), 0};
+  if ((from.header & (HEADER_FLAGS | HEADER_AGE_MASK)) != loop->age) {
+    if (from.header & HEADER_FORWARDED) {
+      update_slot(loop, from.slot, forwardee(from.header));
+      return GO_ON;
+    }
+    if (from.header & HEADER_FLAGS) {
+      bool is_old = from.object < manager_of(loop)->young_start && header_age(from.header) == 0;
+      return is_old ? GO_ON : NEEDS_HELP;
+    }
+    end_run(loop);
+    loop->age = from.header & HEADER_AGE_MASK;
+    begin_run(loop);
   }
-  if (UNLIKELY(from.header & UNUSUAL_HEADER)) {
-    handle_slowly(loop, entry);
-    return;
-  }
-  shape packed = manager_of(loop)->shapes[header_type(from.header)];
-  switch (shape_form(packed)) {
-  case SHAPE_GENERAL: handle_slowly(loop, entry); break;
-  case 1: copy_tiny_struct(loop, how, from, packed, 1); break;
-  case 2: copy_tiny_struct(loop, how, from, packed, 2); break;
-  case 3: copy_tiny_struct(loop, how, from, packed, 3); break;
-  case 4: copy_tiny_struct(loop, how, from, packed, 4); break;
-  case 5: copy_tiny_struct(loop, how, from, packed, 5); break;
-  case 6: copy_tiny_struct(loop, how, from, packed, 6); break;
-  case SHAPE_RAW_ARRAY:
-  case SHAPE_REFERENCE_ARRAY:
-  case SHAPE_CUSTOM: copy_array(loop, how, from, packed); break;
-  default: copy_struct(loop, how, from, packed);
+  from.packed = manager_of(loop)->shapes[header_type(from.header)];
+  switch (shape_form(from.packed)) {
+  case SHAPE_GENERAL: return NEEDS_HELP;
+  case 1: return copy_tiny_struct(loop, from, 1);
+  case 2: return copy_tiny_struct(loop, from, 2);
+  case 3: return copy_tiny_struct(loop, from, 3);
+  case 4: return copy_tiny_struct(loop, from, 4);
+  case 5: return copy_tiny_struct(loop, from, 5);
+  case 6: return copy_tiny_struct(loop, from, 6);
+  case SHAPE_RAW_ARRAY: return copy_sized(loop, from, SHAPE_RAW_ARRAY);
+  case SHAPE_REFERENCE_ARRAY: return copy_sized(loop, from, SHAPE_REFERENCE_ARRAY);
+  case SHAPE_CUSTOM: return copy_sized(loop, from, SHAPE_CUSTOM);
+  default: return copy_wide_struct(loop, from);
   }
 }
 
 // A range may be a root, or lie under a card, so its slots may have been updated already.
-ALWAYS_INLINE void scan_range(trace_loop *loop, mode how, extent slots) {
-  const scav_filter *filter = &manager_of(loop)->filter;
-  const heap_spaces *spaces = &loop->self->heap->spaces;
-  slots = split_range(&loop->top, slots);
-  loop->words_left -= (ptrdiff_t)(extent_bytes(slots) / WORD_BYTES);
+ALWAYS_INLINE step scan_range(copy_loop *loop, extent slots) {
+  const heap_spaces *spaces = &loop->trace.self->heap->spaces;
+  work_entry *top_before = loop->trace.top;
+  slots = split_range(&loop->trace.top, slots);
+  size_t halves = (size_t)(loop->trace.top - top_before);
   for (address slot = slots.end; slot > slots.start;) {
     slot -= WORD_BYTES;
     scav_value value = LOAD_RELAXED(word_at(slot));
-    if (!scav_filter_accepts_as(filter, how.kind, value)) continue;
-    if (LIKELY(needs_scavenging(spaces, scav_decode_as(filter, how.kind, value)))) {
-      *loop->top++ = (work_entry){slot, value};
+    if (!accepts(loop, value)) continue;
+    if (LIKELY(needs_scavenging(spaces, object_in(loop, value)))) {
+      *loop->trace.top++ = (work_entry){slot, object_in(loop, value)};
     } else {
       spaces_remember(spaces, slot);
     }
   }
+  suspend(loop);
+  return resume(loop, halves + extent_bytes(slots) / WORD_BYTES);
 }
 
-ALWAYS_INLINE size_t copy_some_as(scav_encoding_kind kind, worker *self, bool alone) {
-  const mode how = {kind, alone};
-  trace_loop loop = begin_loop(self);
-  while (loop_may_go_on(&loop)) {
+ALWAYS_INLINE step get_help(copy_loop *loop, work_entry entry) {
+  suspend(loop);
+  promotion_manager_handle(loop->trace.self, entry);
+  return resume(loop, 32);
+}
+
+ALWAYS_INLINE void copy_some_as(scav_encoding_kind kind, worker *self, bool alone) {
+  copy_loop loop = {.trace = begin_loop(self), .kind = kind, .alone = alone};
+  begin_run(&loop);
+  for (step next = GO_ON; next == GO_ON;) {
     work_entry entry;
-    if (!stack_is_empty(&loop)) {
-      entry = *--loop.top;
-      if (UNLIKELY(entry.slot & ENTRY_FORM_MASK)) {
-        if (entry.slot & ENTRY_RANGE) {
-          scan_range(&loop, how, entry_range(entry));
-        } else {
-          handle_slowly(&loop, entry);
-        }
-        continue;
-      }
-      address object = scav_decode_as(&self->promotion.filter, kind, entry.value);
-      if (!is_nearby(object, loop.previous)) {
-        __builtin_prefetch(header_of(object), 1);
-        __builtin_prefetch(word_at(object) + 7, 1);
-        if (!pass_through_ring(&self->stack, &entry)) continue;
-      }
-    } else if (!take_from_ring(&self->stack, &entry)) {
-      break;
+    entry_form form = next_entry(&loop.trace, &entry, NULL);
+    if (LIKELY(form == PLAIN_ENTRY)) {
+      next = scavenge_entry(&loop, entry);
+    } else if (form == NO_ENTRY) {
+      next = self->promotion.wide.count > 0 ? GO_ON : STOP;
+      if (next == GO_ON) fill_wide(&loop);
+    } else {
+      next = is_unscanned_entry(entry) ? NEEDS_HELP : scan_range(&loop, entry_range(entry));
     }
-    scavenge_entry(&loop, how, entry);
+    if (UNLIKELY(next == NEEDS_HELP)) next = get_help(&loop, entry);
   }
-  return end_loop(&loop);
+  if (self->promotion.wide.count > 0) fill_wide(&loop);
+  suspend(&loop);
 }
 
 size_t copy_some(worker *self, bool alone) {
   scav_encoding_kind kind = self->heap->options.encoding.kind;
-  size_t words = alone ? WITH_CONSTANT_ENCODING(kind, copy_some_as, self, true)
-                       : WITH_CONSTANT_ENCODING(kind, copy_some_as, self, false);
+  ptrdiff_t allowed = self->promotion.bytes_until_poll =
+      (ptrdiff_t)(words_per_poll(self) * WORD_BYTES);
+  if (alone) {
+    WITH_CONSTANT_ENCODING(kind, copy_some_as, self, true);
+  } else {
+    WITH_CONSTANT_ENCODING(kind, copy_some_as, self, false);
+  }
   if (self->stack.top > self->stack.limit) promotion_manager_overflow(self);
+  size_t words = (size_t)(allowed - self->promotion.bytes_until_poll) / WORD_BYTES;
+  adapt_prefetches(&self->stack, words);
   return words;
 }

@@ -4,16 +4,30 @@
 #include "workers/marker.h"
 #include "workers/trace_loop.h"
 
+enum { WIDE_QUEUE = 8 };
+
+typedef struct wide_struct {
+  address object;
+  uint64_t references;
+} wide_struct;
+
 typedef struct mark_loop {
   trace_loop trace;
   scav_encoding_kind kind; // Constant in one specialisation, like `alone`.
   bool alone;
   mark_bitmap bitmap;
   const shape *shapes;
-  // Marks gather here while objects lie in one cell, and then take one atomic instruction together.
+  // Marks gather here while objects lie in one cell, and are then written together. That takes one
+  // atomic instruction for a run of neighbours.
   uint64_t *cell;
-  uint64_t unwritten;
+  uint64_t *no_cell; // Stands in for `cell` while there is none.
+  uint64_t marks;
+  uint64_t written;  // Those that the bitmap is known to have.
+  wide_struct *wide; // A queue of those that are marked but not yet scanned.
+  unsigned wide_in;
+  unsigned wide_out;
   size_t objects;
+  ptrdiff_t words_left; // Until the next poll.
 } mark_loop;
 
 ALWAYS_INLINE const scav_filter *filter_of(const mark_loop *loop) {
@@ -22,34 +36,37 @@ ALWAYS_INLINE const scav_filter *filter_of(const mark_loop *loop) {
 
 ALWAYS_INLINE void write_marks(mark_loop *loop) {
   if (loop->alone) {
-    STORE_RELAXED(loop->cell, LOAD_RELAXED(loop->cell) | loop->unwritten);
-  } else {
-    __atomic_fetch_or(loop->cell, loop->unwritten, __ATOMIC_RELAXED);
+    STORE_RELAXED(loop->cell, loop->marks);
+  } else if (loop->marks != loop->written) {
+    __atomic_fetch_or(loop->cell, loop->marks, __ATOMIC_RELAXED);
   }
-  loop->unwritten = 0;
 }
 
-ALWAYS_INLINE void add_marks(mark_loop *loop, uint64_t *cell, uint64_t bits) {
-  if (cell != loop->cell) {
-    write_marks(loop);
-    loop->cell = cell;
-  }
-  loop->unwritten |= bits;
+ALWAYS_INLINE void read_marks(mark_loop *loop) {
+  loop->marks = loop->written = LOAD_RELAXED(loop->cell);
 }
 
-// Marks an object of up to 64 words, unless it crosses into another block.
+ALWAYS_INLINE void move_to_cell(mark_loop *loop, address at) {
+  uint64_t *cell = mark_cell(&loop->bitmap, at);
+  if (cell == loop->cell) return;
+  write_marks(loop);
+  loop->cell = cell;
+  read_marks(loop);
+}
+
+// Marks an object of up to 64 words that starts in the current cell, unless it leaves its block.
 ALWAYS_INLINE bool mark_words(mark_loop *loop, address start, size_t words) {
-  uint64_t *cell = mark_cell(&loop->bitmap, start);
   size_t end_index = mark_index(start) + words;
   if (LIKELY(end_index <= CELL_WORDS)) {
-    add_marks(loop, cell, mark_bits(start, words));
+    loop->marks |= mark_bits(start, words);
   } else {
-    if (words > CELL_WORDS || !extent_holds(block_around(start), start + words * WORD_BYTES - 1))
-      return false;
-    add_marks(loop, cell, mark_bits(start, words));
-    add_marks(loop, cell + 1, mark_bits(0, end_index - CELL_WORDS));
+    address last = start + (words - 1) * WORD_BYTES;
+    if (words > CELL_WORDS || !extent_holds(block_around(start), last)) return false;
+    loop->marks |= mark_bits(start, words);
+    move_to_cell(loop, last);
+    loop->marks |= mark_bits(0, end_index - CELL_WORDS);
   }
-  loop->trace.words_left -= (ptrdiff_t)words;
+  loop->words_left -= (ptrdiff_t)words;
   loop->objects++;
   return true;
 }
@@ -60,17 +77,56 @@ ALWAYS_INLINE void push_if_reference(mark_loop *loop, scav_value value) {
 }
 
 // In reverse, so that the first is popped first.
-ALWAYS_INLINE void push_fields(mark_loop *loop, address object, uint64_t references) {
-  while (references) {
-    unsigned index = highest_bit(references);
-    references ^= (uint64_t)1 << index;
-    push_if_reference(loop, word_at(object)[index]);
-  }
-}
-
 ALWAYS_INLINE void push_slots(mark_loop *loop, extent slots) {
   for (address slot = slots.end; slot > slots.start; slot -= WORD_BYTES)
     push_if_reference(loop, word_at(slot)[-1]);
+}
+
+// `words` is a constant, so this unrolls, and the fields are loaded without waiting for the shape.
+ALWAYS_INLINE bool mark_tiny_struct(mark_loop *loop, address object, shape packed, size_t words) {
+  if (!mark_words(loop, object - WORD_BYTES, words + 1)) return false;
+#pragma GCC unroll 8
+  for (size_t i = words; i-- > 0;)
+    if (struct_references(packed) & (1U << i)) push_if_reference(loop, word_at(object)[i]);
+  return true;
+}
+
+// The many fields of a wide object mostly refer to marked ones, in a pattern that no branch
+// predictor learns. So this drops those, and has no branch but the loop's.
+ALWAYS_INLINE void push_unmarked(mark_loop *loop, address object, uint64_t references) {
+  for (; references; references &= references - 1) {
+    scav_value value = word_at(object)[lowest_bit(references)];
+    address accepted = -(address)scav_filter_accepts_as(filter_of(loop), loop->kind, value);
+    address target =
+        object + ((scav_decode_as(filter_of(loop), loop->kind, value) - object) & accepted);
+    *loop->trace.top = (work_entry){0, target};
+    loop->trace.top += accepted & !is_marked(&loop->bitmap, target - WORD_BYTES);
+  }
+}
+
+ALWAYS_INLINE void scan_oldest_wide(mark_loop *loop) {
+  wide_struct wide = loop->wide[loop->wide_out++ % WIDE_QUEUE];
+  push_unmarked(loop, wide.object, wide.references);
+}
+
+// Only its first lines were prefetched, so it is scanned once the rest has had time to arrive.
+ALWAYS_INLINE bool mark_wide_struct(mark_loop *loop, address object, shape packed) {
+  if (!mark_words(loop, object - WORD_BYTES, shape_form(packed) + 1)) return false;
+  prefetch_struct(object, packed);
+  if (loop->wide_in - loop->wide_out == WIDE_QUEUE) scan_oldest_wide(loop);
+  loop->wide[loop->wide_in++ % WIDE_QUEUE] = (wide_struct){object, struct_references(packed)};
+  return true;
+}
+
+ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
+  address start = object - (size_t)2 * WORD_BYTES;
+  move_to_cell(loop, start);
+  if (!mark_words(loop, start, 2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES))
+    return false;
+  if (shape_form(packed) == SHAPE_REFERENCE_ARRAY)
+    push_slots(loop, array_elements(object, array_fixed_words(packed) * WORD_BYTES));
+  push_unmarked(loop, object, array_references(packed));
+  return true;
 }
 
 // Returns false if the object is not one for the hot loop.
@@ -78,66 +134,65 @@ ALWAYS_INLINE bool mark_and_scan(mark_loop *loop, address object) {
   word header = load_header(object);
   if (UNLIKELY(header & (HEADER_PINNED | HEADER_PENDING))) return false;
   shape packed = LOAD_RELAXED(&loop->shapes[header_type(header)]); // See type_owner.h.
-  if (shape_is_struct(packed)) {
-    if (!mark_words(loop, object - WORD_BYTES, shape_form(packed) + 1)) return false;
-    push_fields(loop, object, struct_references(packed));
-    return true;
+  switch (shape_form(packed)) {
+  case SHAPE_GENERAL:
+  case SHAPE_CUSTOM: return false;
+  case 1: return mark_tiny_struct(loop, object, packed, 1);
+  case 2: return mark_tiny_struct(loop, object, packed, 2);
+  case 3: return mark_tiny_struct(loop, object, packed, 3);
+  case 4: return mark_tiny_struct(loop, object, packed, 4);
+  case 5: return mark_tiny_struct(loop, object, packed, 5);
+  case 6: return mark_tiny_struct(loop, object, packed, 6);
+  case SHAPE_RAW_ARRAY:
+  case SHAPE_REFERENCE_ARRAY: return mark_array(loop, object, packed);
+  default: return mark_wide_struct(loop, object, packed);
   }
-  if (shape_form(packed) != SHAPE_RAW_ARRAY && shape_form(packed) != SHAPE_REFERENCE_ARRAY)
-    return false;
-  size_t words = 2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES;
-  if (!mark_words(loop, object - (size_t)2 * WORD_BYTES, words)) return false;
-  if (shape_form(packed) == SHAPE_REFERENCE_ARRAY)
-    push_slots(loop, array_elements(object, array_fixed_words(packed) * WORD_BYTES));
-  push_fields(loop, object, array_references(packed));
-  return true;
 }
 
 ALWAYS_INLINE void mark_object(mark_loop *loop, address object) {
-  address header = object - WORD_BYTES;
-  const uint64_t *cell = mark_cell(&loop->bitmap, header);
-  loop->trace.previous = object;
-  loop->trace.words_left--;
-  if ((LOAD_RELAXED(cell) | (cell == loop->cell ? loop->unwritten : 0)) & mark_bit(header)) return;
-  if (LIKELY(mark_and_scan(loop, object))) return;
-  write_marks(loop); // The general path reads the bitmap, and may end this worker's time alone.
-  save_loop(&loop->trace);
+  move_to_cell(loop, object - WORD_BYTES);
+  if ((loop->marks & mark_bit(object - WORD_BYTES)) || LIKELY(mark_and_scan(loop, object))) return;
+  write_marks(loop); // The general path uses the bitmap, and may end this worker's time alone.
+  save_stack(&loop->trace);
   marker_handle(loop->trace.self, object);
-  loop->trace.words_left -= 16;
-  restore_loop(&loop->trace);
+  loop->words_left -= 32;
+  if (!restore_stack(&loop->trace)) loop->words_left = 0;
+  loop->cell = loop->no_cell;
+  read_marks(loop);
 }
 
 ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool alone) {
   uint64_t no_cell = 0;
+  wide_struct wide[WIDE_QUEUE];
   mark_loop loop = {.trace = begin_loop(self),
                     .kind = kind,
                     .alone = alone,
                     .bitmap = self->heap->spaces.marks,
                     .shapes = self->heap->types.shapes,
-                    .cell = &no_cell};
-  while (loop_may_go_on(&loop.trace)) {
+                    .cell = &no_cell,
+                    .no_cell = &no_cell,
+                    .wide = wide,
+                    .words_left = (ptrdiff_t)words_per_poll(self)};
+  while (loop.words_left > 0) {
     work_entry entry;
-    if (!stack_is_empty(&loop.trace)) {
-      entry = *--loop.trace.top;
-      if (UNLIKELY(entry.slot)) {
-        push_slots(&loop, split_range(&loop.trace.top, entry_range(entry)));
-        loop.trace.words_left -= RANGE_CHUNK_SLOTS;
-        continue;
-      }
-      if (!is_nearby(entry.value, loop.trace.previous)) {
-        __builtin_prefetch(header_of(entry.value));
-        __builtin_prefetch(word_at(entry.value) + 7);
-        __builtin_prefetch(mark_cell(&loop.bitmap, entry.value), 1);
-        if (!pass_through_ring(&self->stack, &entry)) continue;
-      }
-    } else if (!take_from_ring(&self->stack, &entry)) {
-      break;
+    entry_form form = next_entry(&loop.trace, &entry, &loop.bitmap);
+    if (LIKELY(form == PLAIN_ENTRY)) {
+      mark_object(&loop, entry.object);
+    } else if (form == NO_ENTRY) {
+      if (loop.wide_in == loop.wide_out) break;
+      scan_oldest_wide(&loop);
+    } else {
+      push_slots(&loop, split_range(&loop.trace.top, entry_range(entry)));
+      loop.words_left -= RANGE_CHUNK_SLOTS + 64;
     }
-    mark_object(&loop, entry.value);
   }
-  if (loop.unwritten) write_marks(&loop);
+  write_marks(&loop);
+  while (loop.wide_in != loop.wide_out) scan_oldest_wide(&loop);
   self->figures.objects += loop.objects;
-  return end_loop(&loop.trace);
+  save_stack(&loop.trace);
+  size_t words = words_per_poll(self) - (size_t)loop.words_left;
+  adapt_prefetches(&self->stack, words);
+  return words;
 }
 
 ALWAYS_INLINE size_t mark_some_specialised(worker *self, bool alone) {

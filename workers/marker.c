@@ -54,12 +54,12 @@ static void set_aside(worker *self, address object) {
 }
 
 static void spill(worker *self, work_entry entry) {
-  if (!(entry.slot & ENTRY_RANGE)) {
-    if (mark(self, entry.value)) set_aside(self, entry.value);
+  if (is_plain_entry(entry)) {
+    if (mark(self, entry.object)) set_aside(self, entry.object);
     return;
   }
   const scav_filter *filter = &self->field_visitor.head.filter;
-  for (address slot = entry_range(entry).start; slot < entry.value; slot += WORD_BYTES) {
+  for (address slot = entry.slot; slot < entry_range(entry).end; slot += WORD_BYTES) {
     scav_value value = *word_at(slot);
     if (scav_filter_accepts(filter, value) && mark(self, decode(filter, value)))
       set_aside(self, decode(filter, value));

@@ -22,7 +22,7 @@ void marker_scan_pending(worker *self, address block);
 // Marks and scans an object of any kind.
 void marker_handle(worker *self, address object);
 
-// Runs the hot loop for about WORDS_PER_POLL words. Returns how many it did.
+// Runs the hot loop until it is time to poll. Returns the words that it did.
 size_t mark_some(worker *self, bool alone);
 
 #endif

@@ -156,10 +156,10 @@ static evacuation evacuate(worker *self, address object, bool tenure) {
 
 // Evacuates the target of a slot entry, and updates the slot and its card.
 static evacuation evacuate_slot(worker *self, work_entry entry) {
-  address object = decode(&self->promotion.filter, entry.value);
-  evacuation done = evacuate(self, object, false);
-  if (done.result.object != object)
-    STORE_RELAXED(word_at(entry.slot), redirect(entry.value, object, done.result.object));
+  evacuation done = evacuate(self, entry.object, false);
+  if (done.result.object != entry.object)
+    redirect_slot(&self->promotion.filter, self->heap->options.encoding.kind, entry.slot,
+                  done.result.object);
   if (done.result.young) spaces_remember(&self->heap->spaces, entry.slot);
   return done;
 }
@@ -175,8 +175,8 @@ void promotion_manager_scan(worker *self, address object) {
 }
 
 void promotion_manager_handle(worker *self, work_entry entry) {
-  if (entry.slot & ENTRY_OBJECT) {
-    promotion_manager_scan(self, entry.value);
+  if (!is_plain_entry(entry)) {
+    promotion_manager_scan(self, unscanned_copy(entry));
     return;
   }
   evacuation done = evacuate_slot(self, entry);
@@ -201,23 +201,25 @@ static void set_aside(worker *self, address original, address object) {
 
 static void spill_slot(worker *self, work_entry entry) {
   evacuation done = evacuate_slot(self, entry);
-  if (done.claimed)
-    set_aside(self, decode(&self->promotion.filter, entry.value), done.result.object);
+  if (done.claimed) set_aside(self, entry.object, done.result.object);
 }
 
 static void spill(worker *self, work_entry entry) {
   const scav_filter *filter = &self->promotion.filter;
-  if (entry.slot & ENTRY_OBJECT) {
-    set_aside(self, entry.slot - ENTRY_OBJECT, entry.value);
-  } else if (entry.slot & ENTRY_RANGE) {
-    for (address slot = entry_range(entry).start; slot < entry.value; slot += WORD_BYTES) {
-      scav_value value = LOAD_RELAXED(word_at(slot));
-      if (scav_filter_accepts(filter, value) &&
-          needs_scavenging(&self->heap->spaces, decode(filter, value)))
-        spill_slot(self, (work_entry){slot, value});
-    }
-  } else {
+  if (is_plain_entry(entry)) {
     spill_slot(self, entry);
+  } else if (is_unscanned_entry(entry)) {
+    set_aside(self, unscanned_original(entry), unscanned_copy(entry));
+  } else {
+    for (address slot = entry.slot; slot < entry_range(entry).end; slot += WORD_BYTES) {
+      scav_value value = LOAD_RELAXED(word_at(slot));
+      if (!scav_filter_accepts(filter, value)) continue;
+      if (needs_scavenging(&self->heap->spaces, decode(filter, value))) {
+        spill_slot(self, (work_entry){slot, decode(filter, value)});
+      } else {
+        spaces_remember(&self->heap->spaces, slot);
+      }
+    }
   }
 }
 
@@ -239,7 +241,7 @@ static traced trace_now(visitor *visit, address object) {
   if (!needs_scavenging(&self->heap->spaces, object)) return (traced){object, true};
   evacuation done = evacuate(self, object, visit->tenures);
   // Scanning it here could recurse without bound, through callbacks that trace at once.
-  if (done.claimed) push(self, (work_entry){object | ENTRY_OBJECT, done.result.object});
+  if (done.claimed) push(self, unscanned_entry(object, done.result.object));
   return done.result;
 }
 
@@ -254,11 +256,11 @@ static bool needs_answer(const visitor *visit, address slot) {
 static void take_slots(visitor *visit, const scav_reported_slot *slots, size_t count) {
   worker *self = worker_of(visit);
   const heap_spaces *spaces = &self->heap->spaces;
-  for (size_t i = 0; i < count; i++) {
-    work_entry entry = {(address)slots[i].slot, slots[i].value};
+  for (size_t i = count; i-- > 0;) { // So that the first is popped first.
+    work_entry entry = {(address)slots[i].slot, decode(&self->promotion.filter, slots[i].value)};
     if (UNLIKELY(needs_answer(visit, entry.slot))) {
       visitor_trace_slot(visit, slots[i]);
-    } else if (needs_scavenging(spaces, decode(&self->promotion.filter, entry.value))) {
+    } else if (needs_scavenging(spaces, entry.object)) {
       push(self, entry);
     } else {
       spaces_remember(spaces, entry.slot);
@@ -284,6 +286,9 @@ void promotion_manager_join(worker *self, unsigned tenuring_threshold) {
                                  .old.next_bytes = FIRST_BUFFER_BYTES,
                                  .filter = self->root_visitor.head.filter,
                                  .shapes = heap->types.shapes,
+                                 .heap_start = heap->spaces.old.range.start,
+                                 .cards = heap->spaces.cards.current.cards.biased,
+                                 .card_summary = heap->spaces.cards.current.summary.biased,
                                  .young_start = heap->spaces.young.range.start,
                                  .tenuring_age = (word)tenuring_threshold << AGE_SHIFT,
                                  .offsets = heap->spaces.offsets,

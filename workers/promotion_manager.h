@@ -5,16 +5,15 @@
 // loser of a race needs only that address. A copy's contents are read by its copier, by a thief
 // (ordered by the stack's lock), and in later rounds; so the claim can be relaxed.
 //
-// An entry's value was read from its slot when it was pushed, and is in from-space or non-moving
+// An entry's object was read from its slot when it was pushed, and is in from-space or non-moving
 // space. Handling it twice stores the same result twice, which makes duplicate roots harmless.
 #ifndef WORKERS_PROMOTION_MANAGER_H
 #define WORKERS_PROMOTION_MANAGER_H
 
 #include "core/object/visitor.h"
 #include "core/space/sizing.h"
+#include "workers/wide_copies.h"
 #include "workers/work_stack.h"
-
-typedef struct worker worker;
 
 typedef struct promotion_buffer {
   address top;
@@ -32,16 +31,21 @@ typedef struct promotion_manager {
   // Copies of what the hot loop reads.
   scav_filter filter;
   const shape *shapes;
+  address heap_start;
   address young_start;
+  uintptr_t cards;
+  uintptr_t card_summary;
   word tenuring_age; // The threshold, in the position of a header's age.
   block_offset_table offsets;
   bool delays;
 
+  ptrdiff_t bytes_until_poll;
   bool active;
   bool failed;         // An object stayed for lack of room.
   size_t stayed_bytes; // In young space.
   address set_aside;   // Unscanned copies, linked through the first word of their originals.
   age_table copied;
+  wide_copies wide;
 } promotion_manager;
 
 // Readies the worker for a round of a scavenge, and its root visitor for strong roots.
@@ -61,7 +65,7 @@ traced scavenge_outcome(const scav_heap *heap, address object);
 
 // The rest is shared with copy_loop.c, which handles the common cases.
 
-// Handles an entry of any form, or an object of any kind.
+// Handles an object of any kind, claimed or not.
 void promotion_manager_handle(worker *self, work_entry entry);
 
 // Scans a copy, or an object that stayed, through the field visitor.
@@ -70,7 +74,7 @@ void promotion_manager_scan(worker *self, address object);
 // Brings the stack back within its limit.
 void promotion_manager_overflow(worker *self);
 
-// Runs the hot loop for about WORDS_PER_POLL words. Returns how many it did.
+// Runs the hot loop until it is time to poll. Returns the words that it did.
 size_t copy_some(worker *self, bool alone);
 
 // Replaces `*header` with `claimed`. If another worker was first, reads what that left instead.

@@ -1,47 +1,66 @@
-// What the hot loops of scavenging and marking share: the work stack, held in registers.
+// What the hot loops of scavenging and marking share: the order in which they take entries.
 #ifndef WORKERS_TRACE_LOOP_H
 #define WORKERS_TRACE_LOOP_H
 
 #include "workers/worker.h"
 
+enum { NEARBY_BYTES = 512, STREAM_AHEAD_BYTES = 4096 };
+
+// The work stack, held in registers.
 typedef struct trace_loop {
   worker *self;
   work_entry *top;
-  address previous;     // The object handled last.
-  ptrdiff_t words_left; // Until the next poll.
+  address previous; // The object handled last.
 } trace_loop;
 
 ALWAYS_INLINE trace_loop begin_loop(worker *self) {
   self->stack.has_offloaded = false;
-  return (trace_loop){self, self->stack.top, 0, WORDS_PER_POLL};
+  return (trace_loop){self, self->stack.top, self->stack.previous};
+}
+
+// How much a loop may do before it returns for a poll.
+ALWAYS_INLINE size_t words_per_poll(const worker *self) {
+  return (size_t)(self->stack.limit - self->stack.entries);
+}
+
+// Fits the prefetches to the `words` of work since the last poll.
+//
+// A far object tends to bring a cluster of near ones with it. Prefetches reach as far past the
+// object as clusters have lately been long: any less stalls, and any more wastes bandwidth. If
+// nearly every object was near the one before, the walk is a stream, and runs ahead of itself.
+ALWAYS_INLINE void adapt_prefetches(work_stack *stack, size_t words) {
+  prefetch_plan *plan = &stack->prefetch;
+  size_t cluster_bytes = words * WORD_BYTES / max_size(stack->ring_in - plan->ring_in, 1);
+  plan->reach = clamp_size(cluster_bytes, 32, 160) - WORD_BYTES - 1;
+  plan->ahead = cluster_bytes < 512                ? 0
+                : stack->previous > plan->previous ? STREAM_AHEAD_BYTES
+                                                   : -STREAM_AHEAD_BYTES;
+  plan->ring_in = stack->ring_in;
+  plan->previous = stack->previous;
 }
 
 // Out-of-line code uses the stack in memory, so calls to it go between these two.
-ALWAYS_INLINE void save_loop(const trace_loop *loop) { loop->self->stack.top = loop->top; }
+ALWAYS_INLINE void save_stack(const trace_loop *loop) {
+  loop->self->stack.top = loop->top;
+  loop->self->stack.previous = loop->previous;
+}
 
-// Such code can publish entries, after which the worker may no longer be alone; so poll next.
-ALWAYS_INLINE void restore_loop(trace_loop *loop) {
+// Returns false if the call published entries, after which the worker may no longer be alone.
+ALWAYS_INLINE bool restore_stack(trace_loop *loop) {
   loop->top = loop->self->stack.top;
-  if (UNLIKELY(loop->self->stack.has_offloaded)) loop->words_left = 0;
+  return !loop->self->stack.has_offloaded;
 }
 
-ALWAYS_INLINE bool loop_may_go_on(const trace_loop *loop) {
-  return loop->words_left > 0 && loop->top <= loop->self->stack.limit;
-}
-
-ALWAYS_INLINE size_t end_loop(const trace_loop *loop) {
-  save_loop(loop);
-  return (size_t)(WORDS_PER_POLL - loop->words_left);
-}
-
-ALWAYS_INLINE bool stack_is_empty(const trace_loop *loop) {
-  return loop->top == loop->self->stack.entries;
+// Whether `object` is so close to the one just handled that its line is loaded or on its way.
+// Such an entry skips the ring, so that a structure laid out in order is also walked in order.
+ALWAYS_INLINE bool is_nearby(const trace_loop *loop, address object) {
+  return object - loop->previous + NEARBY_BYTES < (size_t)2 * NEARBY_BYTES;
 }
 
 // Puts `*entry` in the ring. If that was full, returns true with its oldest entry instead.
 ALWAYS_INLINE bool pass_through_ring(work_stack *stack, work_entry *entry) {
   work_entry *place = &stack->ring[stack->ring_in % RING_ENTRIES];
-  work_entry oldest = {place->slot, place->value};
+  work_entry oldest = *place;
   *place = *entry;
   if (stack->ring_in++ - stack->ring_out < RING_ENTRIES) return false;
   stack->ring_out++;
@@ -53,6 +72,33 @@ ALWAYS_INLINE bool take_from_ring(work_stack *stack, work_entry *entry) {
   if (stack->ring_in == stack->ring_out) return false;
   *entry = stack->ring[stack->ring_out++ % RING_ENTRIES];
   return true;
+}
+
+typedef enum entry_form { PLAIN_ENTRY, OTHER_ENTRY, NO_ENTRY } entry_form;
+
+// Takes the next entry to handle. Far objects are prefetched, with their marks if `marks` is given.
+ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const mark_bitmap *marks) {
+  work_stack *stack = &loop->self->stack;
+  for (;;) {
+    *entry = *--loop->top;
+    if (is_nearby(loop, entry->object)) {
+      __builtin_prefetch((char *)entry->object + stack->prefetch.ahead, 1);
+      break;
+    }
+    if (UNLIKELY(!is_plain_entry(*entry))) {
+      if (entry->slot) return OTHER_ENTRY;
+      loop->top++;
+      if (!take_from_ring(stack, entry)) return NO_ENTRY;
+      break;
+    }
+    __builtin_prefetch(header_of(entry->object), 1);
+    __builtin_prefetch((char *)entry->object + stack->prefetch.reach / 2, 1);
+    __builtin_prefetch((char *)entry->object + stack->prefetch.reach, 1);
+    if (marks) __builtin_prefetch(mark_cell(marks, entry->object), 1);
+    if (pass_through_ring(stack, entry)) break;
+  }
+  loop->previous = entry->object;
+  return PLAIN_ENTRY;
 }
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { NEIGHBOURHOOD_BYTES = 1024 };
+
 struct work_segment {
   work_segment *newer;
   work_segment *older; // Also links the pool's free segments.
@@ -71,6 +73,8 @@ static void return_segment(segment_pool *pool, work_segment *segment) {
 }
 
 void work_stack_init(work_stack *stack, segment_pool *pool) {
+  stack->bottom = range_entry((extent){0, 0});
+  stack->previous = (address)stack; // Anything that the bottom entry is not near.
   stack->top = stack->entries;
   stack->limit = stack->entries + pool->private_entries;
   stack->pool = pool;
@@ -143,16 +147,22 @@ bool work_stack_share(work_stack *stack) {
     while (stack->ring_out != stack->ring_in)
       *stack->top++ = stack->ring[--stack->ring_in % RING_ENTRIES];
 
-  // Older entries stand for more work, so give every other one rather than the older half.
+  // Older entries stand for more work, so give every other one rather than the older half; but
+  // keep neighbours together, or both workers would write to the same lines.
   size_t depth = (size_t)(stack->top - stack->entries);
-  size_t given = segment->count = min_size(depth / 2, stack->pool->segment_entries);
-  for (size_t i = 0; i < given; i++) {
-    segment->entries[i] = stack->entries[2 * i];
-    stack->entries[i] = stack->entries[2 * i + 1];
+  size_t most = min_size(depth / 2, stack->pool->segment_entries);
+  work_entry *kept = stack->entries;
+  work_entry *next = stack->entries;
+  segment->count = 0;
+  for (bool giving = true; next < stack->top && segment->count < most; giving = !giving) {
+    address group = next->object;
+    do {
+      *(giving ? &segment->entries[segment->count++] : kept++) = *next++;
+    } while (next < stack->top && segment->count < most &&
+             next->object - group + NEIGHBOURHOOD_BYTES < (size_t)2 * NEIGHBOURHOOD_BYTES);
   }
-  memmove(stack->entries + given, stack->entries + 2 * given,
-          (depth - 2 * given) * sizeof(work_entry));
-  stack->top -= given;
+  memmove(kept, next, (size_t)(stack->top - next) * sizeof(work_entry));
+  stack->top -= segment->count;
   publish(stack, segment);
   return true;
 }

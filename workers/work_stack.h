@@ -13,25 +13,25 @@
 
 #include <pthread.h>
 
-// Normally a slot and the value that was in it. The slot's low bits mark the other forms.
+// Normally an object, and the slot that refers to it if that needs updating. The other forms keep
+// an inverted address in `object`, so that one test for a far object also catches them all:
+//
+//   {first slot, ~end}      a range of slots, not yet filtered
+//   {original | 1, ~copy}   an object that is claimed but not scanned
+//   {0, ~0}                 the bottom of the stack
 typedef struct work_entry {
   address slot;
-  scav_value value;
+  address object;
 } work_entry;
 
 enum {
-  ENTRY_RANGE = 1,  // The slots from `slot` up to `value`, not yet filtered.
-  ENTRY_OBJECT = 2, // `value` is an object that is claimed but not scanned; `slot` is where it was.
-  ENTRY_FORM_MASK = 3
-};
-
-enum {
-  RING_ENTRIES = 16,
+  RING_ENTRIES = 32,
   MAX_PRIVATE_ENTRIES = 1024,
   RANGE_CHUNK_SLOTS = 128,
-  // Hot loops test for overflow only between objects, so the array has this much room past its
-  // limit: enough for the halves of a range, one chunk of it, and the ring.
-  STACK_SLACK_ENTRIES = 64 + RANGE_CHUNK_SLOTS + RING_ENTRIES
+  // A hot loop never tests for overflow. It does as many words between polls as the array's limit
+  // has entries, and a word pushes at most one; so the array has that much room past its limit,
+  // and enough more for the halves of a range, one chunk of it, and the ring.
+  STACK_SLACK_ENTRIES = MAX_PRIVATE_ENTRIES + 64 + RANGE_CHUNK_SLOTS + RING_ENTRIES
 };
 
 typedef struct work_segment work_segment;
@@ -48,12 +48,22 @@ typedef struct segment_pool {
   _Alignas(CACHE_LINE_BYTES) size_t published;
 } segment_pool;
 
+typedef struct prefetch_plan {
+  size_t reach;    // How many bytes past a far object are prefetched.
+  ptrdiff_t ahead; // How far from a near one.
+  // The stack's own, at the last poll.
+  address previous;
+  unsigned ring_in;
+} prefetch_plan;
+
 typedef struct work_stack {
   work_entry *top;
   work_entry *limit;
   segment_pool *pool;
+  address previous; // The object handled last.
   unsigned ring_in; // Both count up for ever, and are used modulo the ring's size.
   unsigned ring_out;
+  prefetch_plan prefetch;
   bool has_offloaded; // Since the hot loop began.
   work_entry ring[RING_ENTRIES];
 
@@ -62,7 +72,8 @@ typedef struct work_stack {
   work_segment *oldest;
   size_t published; // Written under the lock; read without it, to skip an empty stack.
 
-  _Alignas(CACHE_LINE_BYTES) work_entry entries[MAX_PRIVATE_ENTRIES + STACK_SLACK_ENTRIES];
+  _Alignas(CACHE_LINE_BYTES) work_entry bottom;
+  work_entry entries[MAX_PRIVATE_ENTRIES + STACK_SLACK_ENTRIES];
 } work_stack;
 
 // `entries_per_worker` is the option work_stack_entries.
@@ -96,12 +107,18 @@ bool work_stack_has_surplus(const work_stack *stack);
 bool work_stack_reclaim(work_stack *stack);
 bool work_stack_steal(work_stack *stack, work_stack *victim);
 
-static inline work_entry range_entry(extent slots) {
-  return (work_entry){slots.start | ENTRY_RANGE, slots.end};
+static inline bool is_plain_entry(work_entry entry) { return (intptr_t)entry.object >= 0; }
+
+static inline work_entry range_entry(extent slots) { return (work_entry){slots.start, ~slots.end}; }
+static inline extent entry_range(work_entry entry) { return (extent){entry.slot, ~entry.object}; }
+
+static inline work_entry unscanned_entry(address original, address copy) {
+  return (work_entry){original | 1, ~copy};
 }
-static inline extent entry_range(work_entry entry) {
-  return (extent){entry.slot - ENTRY_RANGE, entry.value};
-}
+// For an entry that is not plain.
+static inline bool is_unscanned_entry(work_entry entry) { return (entry.slot & 1) != 0; }
+static inline address unscanned_original(work_entry entry) { return entry.slot - 1; }
+static inline address unscanned_copy(work_entry entry) { return ~entry.object; }
 
 // Pushes all but the first chunk of a range, in halves, so that a thief gets a large piece.
 // Returns that chunk.
@@ -113,12 +130,6 @@ ALWAYS_INLINE extent split_range(work_entry **top, extent slots) {
     slots.end = middle;
   }
   return slots;
-}
-
-// Whether `object` is so close to the one just handled that its line is loaded or on its way.
-// Such an entry skips the ring, so that a structure laid out in order is also walked in order.
-ALWAYS_INLINE bool is_nearby(address object, address previous) {
-  return object - previous + 256 < 512;
 }
 
 #endif

@@ -49,9 +49,6 @@ struct worker {
 // Room for the largest region of a full collection.
 #define BOUNCE_BUFFER_BYTES (BLOCK_BYTES + 2 * MAX_SMALL_OBJECT_BYTES)
 
-// Hot loops run for about this many words of objects between calls to worker_poll.
-enum { WORDS_PER_POLL = 1024 };
-
 // Accounts for work done, wakes a helper if there is enough, and shares with one that is idle.
 // Returns whether the worker is alone: it holds all remaining work, and no other can get any before
 // it next polls or overflows. While alone it needs no atomic instructions.

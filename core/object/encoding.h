@@ -48,4 +48,12 @@ static inline scav_value redirect(scav_value value, address from, address to) {
   return value - from + to;
 }
 
+// Makes a slot that holds a reference refer to `to`. A second worker may be doing the same, if the
+// slot was registered twice, and then both store one value.
+ALWAYS_INLINE void redirect_slot(const scav_filter *filter, scav_encoding_kind kind, address slot,
+                                 address to) {
+  scav_value old = kind == SCAV_PLAIN ? 0 : LOAD_RELAXED(word_at(slot));
+  STORE_RELAXED(word_at(slot), redirect(old, scav_decode_as(filter, kind, old), to));
+}
+
 #endif

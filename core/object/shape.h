@@ -31,6 +31,14 @@ static inline shape struct_shape(size_t words, uint64_t references) {
 }
 static inline uint64_t struct_references(shape packed) { return packed >> 8; }
 
+// Prefetches a wide struct's payload past its first line. A fixed count needs no branch.
+ALWAYS_INLINE void prefetch_struct(address object, shape packed) {
+  size_t last_byte = (size_t)shape_form(packed) * WORD_BYTES - 1;
+#pragma GCC unroll 8
+  for (size_t line = 1; line <= 5; line++)
+    __builtin_prefetch(word_at(object + min_size(line * CACHE_LINE_BYTES, last_byte)));
+}
+
 static inline shape array_shape(unsigned form, size_t fixed_words, size_t element_bytes,
                                 uint64_t references) {
   return references << 32 | element_bytes << 16 | fixed_words << 8 | form;

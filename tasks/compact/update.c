@@ -79,6 +79,15 @@ ALWAYS_INLINE void update_fields(const update_loop *loop, address object, uint64
     update_slot(loop, object + (size_t)WORD_BYTES * lowest_bit(references));
 }
 
+// `words` is a constant, so the walk reaches the next object without waiting for this one's shape.
+ALWAYS_INLINE address update_tiny_struct(const update_loop *loop, address object, shape packed,
+                                         size_t words) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < words; i++)
+    if (struct_references(packed) & (1U << i)) update_slot(loop, object + i * WORD_BYTES);
+  return object + words * WORD_BYTES;
+}
+
 // Follows a region's old objects beside its new ones, but only as far as a callback needs.
 typedef struct origin_cursor {
   extent source; // What is left of it.
@@ -119,9 +128,16 @@ ALWAYS_INLINE address update_object(worker *self, const update_loop *loop, const
   if (!(first & SCAV_SIZE_WORD_TAG)) {
     address object = start + WORD_BYTES;
     shape packed = shapes[header_type(first)];
-    if (UNLIKELY(packed == SHAPE_GENERAL)) return update_unusual(self, object, origins);
-    update_fields(loop, object, struct_references(packed));
-    return object + (size_t)WORD_BYTES * shape_form(packed);
+    switch (shape_form(packed)) {
+    case SHAPE_GENERAL: return update_unusual(self, object, origins);
+    case 1: return update_tiny_struct(loop, object, packed, 1);
+    case 2: return update_tiny_struct(loop, object, packed, 2);
+    case 3: return update_tiny_struct(loop, object, packed, 3);
+    case 4: return update_tiny_struct(loop, object, packed, 4);
+    default:
+      update_fields(loop, object, struct_references(packed));
+      return object + (size_t)WORD_BYTES * shape_form(packed);
+    }
   }
   address object = start + (size_t)2 * WORD_BYTES;
   shape packed = shapes[header_type(*header_of(object))];
