@@ -19,7 +19,8 @@ static const vector *stacks_to_scan(const stack_registry *stacks, bool young_onl
   return &stacks->lists[young_only ? WATCHED_STACKS : ALL_STACKS];
 }
 
-static size_t count_parts(const thread_roots *store, bool young_only) {
+static size_t prepare_parts(thread_roots *store, bool young_only) {
+  oop_map_cache_prepare(&store->oop_maps);
   return min_size(stacks_to_scan(store->stacks, young_only)->count, MOST_PARTS);
 }
 
@@ -82,17 +83,15 @@ static void follow_object(call_stack *stack, visitor *visit) {
 }
 
 static size_t split_scopes(root_source *source, bool young_only) {
-  thread_roots *store = CONTAINER_OF(source, thread_roots, scopes);
-  oop_map_cache_prepare(&store->oop_maps);
-  return count_parts(store, young_only);
+  return prepare_parts(CONTAINER_OF(source, thread_roots, scopes), young_only);
 }
 
 static size_t split_frames(root_source *source, bool young_only) {
-  return young_only ? 0 : count_parts(CONTAINER_OF(source, thread_roots, frames), false);
+  return young_only ? 0 : prepare_parts(CONTAINER_OF(source, thread_roots, frames), false);
 }
 
 static size_t split_owners(root_source *source, bool young_only) {
-  return count_parts(CONTAINER_OF(source, thread_roots, owners), young_only);
+  return prepare_parts(CONTAINER_OF(source, thread_roots, owners), young_only);
 }
 
 static void scan_scopes_part(root_source *source, visitor *visit, size_t part) {
