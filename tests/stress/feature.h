@@ -26,6 +26,7 @@ extern const feature collections_feature;
 extern const feature globals_feature;
 extern const feature identity_feature;
 extern const feature scopes_feature;
+extern const feature stacks_feature;
 extern const feature stores_feature;
 extern const feature threads_feature;
 

@@ -9,6 +9,7 @@ const feature *const features[] = {
     &globals_feature,
     &identity_feature,
     &scopes_feature,
+    &stacks_feature,
     &stores_feature,
     &threads_feature,
     NULL,
