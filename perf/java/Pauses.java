@@ -50,6 +50,8 @@ public final class Pauses {
         return new OldSpace.DenseCards();
       case "cards-objects":
         return new OldSpace.ObjectCards();
+      case "stacks":
+        return Stacks.workload(variant);
       default:
         throw new IllegalArgumentException("no workload ".concat(name));
     }
@@ -118,6 +120,7 @@ public final class Pauses {
       Markers.print("checksum ", found.checksum);
     }
     builder.graph = null;
+    workload.release();
   }
 
   public static void main(String[] args) {

@@ -4,6 +4,9 @@ abstract class Workload {
 
   abstract void walk(Builder builder, Census found);
 
+  /** Ends whatever the workload has left running. */
+  void release() {}
+
   /** A workload whose graph is an old structure, which stays from round to round. */
   abstract static class BesideOld extends Workload {
     abstract void buildOld(Builder builder);

@@ -31,6 +31,7 @@ typedef struct builder {
   scav_type references_type;
   scav_type bytes_type;
   scav_type *own_types; // Registered by the workload.
+  void *own_state;
 } builder;
 
 // Allocates an object of the graph. `length` is 0 for a struct.
@@ -78,11 +79,16 @@ typedef struct pause_workload {
   void (*clear)(builder *self);
   void (*build)(builder *self);
   void (*walk)(const builder *self, census *found);
+  // Optional: drops whatever holds the graph other than `graph`.
+  void (*release)(builder *self);
 } pause_workload;
+
+static inline void do_nothing(builder *self) { (void)self; }
 
 extern const pause_workload tree_workload, list_workload, lists_workload, scattered_workload,
     graph_workload, map_workload, wide_workload, custom_workload, bytes_workload,
     small_old_workload, large_old_workload, cards_sparse_workload, cards_dense_workload,
-    cards_objects_workload, promote_workload;
+    cards_objects_workload, promote_workload, blocked_first_workload, blocked_later_workload,
+    deep_first_workload, deep_later_workload;
 
 #endif

@@ -16,7 +16,6 @@ static void build_ballast(builder *self, size_t bytes) {
 
 static void build_small_old(builder *self) { build_ballast(self, SMALL_OLD_BYTES); }
 static void build_large_old(builder *self) { build_ballast(self, LARGE_OLD_BYTES); }
-static void do_nothing(builder *self) { (void)self; }
 
 static void walk_empty(const builder *self, census *found) {
   found->checksum = mix(found->checksum, scav_length(self->graph));

@@ -63,12 +63,17 @@ static census take_census(const session *self) {
   return found;
 }
 
+static void release_graph(session *self) {
+  self->builder.graph = NULL;
+  if (self->row->workload->release != NULL) self->row->workload->release(&self->builder);
+}
+
 static void empty_young_space(session *self) {
   if (self->row->workload->clear != NULL) {
     self->row->workload->clear(&self->builder);
     fill_eden(self);
   } else {
-    self->builder.graph = NULL;
+    release_graph(self);
     collect_fully(self, SCAV_MAXIMUM_COMPACTION);
   }
 }
@@ -182,6 +187,7 @@ pause_result time_pauses(const pause_row *row) {
   result.graph = run_rounds(&self, result.rounds);
   qsort(result.rounds, row->repeats, sizeof(figures), by_pause);
 
+  release_graph(&self);
   scav_scope_leave(thread, scope);
   free(self.builder.own_types);
   scav_heap_destroy(heap);
