@@ -29,6 +29,7 @@ extern const feature scopes_feature;
 extern const feature stacks_feature;
 extern const feature stores_feature;
 extern const feature threads_feature;
+extern const feature weakness_feature;
 
 // Ends with NULL.
 extern const feature *const features[];

@@ -12,6 +12,7 @@ const feature *const features[] = {
     &stacks_feature,
     &stores_feature,
     &threads_feature,
+    &weakness_feature,
     NULL,
 };
 // clang-format on

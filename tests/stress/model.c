@@ -2,6 +2,7 @@
 
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
+#include "tests/stress/weak_model.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -86,18 +87,32 @@ void model_reach_table(const root_table *table) {
   for (size_t i = 0; i < table->count; i++) model_reach(check_place(root_place(table, i)).target);
 }
 
+// Reaches all that follows from the reached objects. Those before `next` are checked already.
+static void follow_references(size_t next) {
+  while (next < reached_count) {
+    for (; next < reached_count; next++) {
+      const model_object *object = reached[next];
+      check_contents(object);
+      for (size_t i = 0; i < object->slot_count; i++) {
+        model_object *target = check_place(object_place(object, i)).target;
+        if (holds_strongly(object, i)) model_reach(target);
+      }
+      reach_ephemeron_values(object);
+      live_bytes += object->heap_bytes;
+    }
+    for (size_t i = 0; i < reached_count; i++) reach_ephemeron_values(reached[i]);
+  }
+}
+
 static void check_reachable(void) {
   reached_count = 0;
   live_bytes = 0;
   for (const feature *const *each = features; *each != NULL; each++)
     if ((*each)->trace != NULL) (*each)->trace();
-  for (size_t next = 0; next < reached_count; next++) {
-    const model_object *object = reached[next];
-    check_contents(object);
-    for (size_t i = 0; i < object->slot_count; i++)
-      model_reach(check_place(object_place(object, i)).target);
-    live_bytes += object->heap_bytes;
-  }
+  follow_references(0);
+  size_t strongly_reached = reached_count;
+  check_clearing_and_reach_queued();
+  follow_references(strongly_reached);
   this_round.totals->objects_checked += reached_count;
 }
 
@@ -124,6 +139,8 @@ void model_check(void *unused) {
   pauses++;
   uint64_t earlier = full_collections;
   full_collections = scav_heap_usage(this_round.heap).full_collections;
+  for (size_t i = 0; i < atomic_load_explicit(&object_count, memory_order_relaxed); i++)
+    if (objects[i]->address != NULL) note_cleared_slots(objects[i], full_collections != earlier);
   check_reachable();
   forget_the_dead(full_collections != earlier);
 }

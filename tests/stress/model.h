@@ -28,8 +28,9 @@ struct model_object {
   void *address; // NULL once the collector has found it dead.
   void *birth_address;
   bool non_moving;
-  uint32_t hash;       // 0 until it is asked for.
-  uint64_t reached_in; // The number of the last check that reached it.
+  bool awaits_delivery; // As SCAV_CLEARED.
+  uint32_t hash;        // 0 until it is asked for.
+  uint64_t reached_in;  // The number of the last check that reached it.
   size_t slot_count;
   size_t outside_count; // The last slots of a custom object are in `outside`.
   scav_value *outside;

@@ -1,5 +1,7 @@
 #include "tests/stress/objects.h"
 
+#include "tests/stress/weak_model.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -89,7 +91,7 @@ static void register_type(random_source *random, scav_layout layout, size_t inde
   }
 
   scav_error error;
-  type->type = scav_type_register(this_round.heap, spec, &error);
+  type->type = register_with_weakness(type, random, &error);
   REQUIRE(scav_type_is_valid(type->type), "%s: %s", type->name, error.message);
 }
 

@@ -17,6 +17,13 @@ struct model_type {
   size_t reserved_words;
   size_t offsets[MAX_FIXED_WORDS];
   bool is_slot[MAX_FIXED_WORDS];
+
+  // `spec` lists weak fields among its references. The arrays are indexed like `offsets`.
+  bool has_weakness; // For a reference array, in its elements.
+  bool is_weak[MAX_FIXED_WORDS];
+  scav_weak_field weak_fields[MAX_FIXED_WORDS];
+  bool is_ephemeron;
+  size_t key_index;
 };
 
 void register_types(random_source *random);
