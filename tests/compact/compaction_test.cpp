@@ -47,6 +47,24 @@ TEST_F(Compaction, SlidesObjectsTogetherInTheirOrder) {
   }
 }
 
+// Three words do not divide a block, so its edges fall before, between and after the two words
+// that precede an array.
+TEST_F(Compaction, SlidesArraysWhoseSizeWordAndHeaderLieInDifferentBlocks) {
+  open("workers=3,wake_all");
+  std::vector<Node **> arrays(60000);
+  ASSERT_TRUE(scav_globals_add(thread, arrays.data(), arrays.size()));
+  for (Node **&array : arrays) array = make_array(1);
+  for (size_t kept = arrays.size(); kept > arrays.size() - 4; kept--) {
+    collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+    std::sort(arrays.begin(), arrays.end(), std::greater<>());
+    for (size_t i = 1; i < kept; i++) {
+      ASSERT_EQ(value_of(arrays[i - 1]) - value_of(arrays[i]), 24U);
+      ASSERT_EQ(scav_length(arrays[i]), 1U);
+    }
+    arrays[kept - 1] = nullptr;
+  }
+}
+
 TEST_F(Compaction, LeavesDenseStretchesUnlessTheMaximumIsAskedFor) {
   open("workers=4,wake_all");
   make_old_nodes(200000);

@@ -67,39 +67,46 @@ TEST_F(WorkStack, EntriesInThePrefetchRingCanBeShared) {
 }
 
 // The numbers form a tree: whoever pops one pushes its children.
+struct TreeWalk {
+  static constexpr size_t threads = 4;
+  static constexpr size_t total = scaled(1000000);
+  static constexpr size_t children = 5;
+
+  // Children that do not fit the stack are visited at once.
+  void visit(size_t self, size_t number) {
+    visits[number]++;
+    visited.fetch_add(1, std::memory_order_relaxed);
+    size_t end = std::min(children * (number + 1) + 1, total);
+    for (size_t child = children * number + 1; child < end; child++)
+      if (!shim_stack_push(stacks, self, child)) visit(self, child);
+  }
+
+  void work(size_t self) {
+    Seeded random(self);
+    if (self == 0) visit(self, 0);
+    for (size_t number = 0; visited.load(std::memory_order_relaxed) < total;) {
+      if (random.one_in(4)) shim_stack_prefetch(stacks, self);
+      if (random.one_in(16)) shim_stack_share(stacks, self);
+      if (shim_stack_pop(stacks, self, &number))
+        visit(self, number);
+      else if (!shim_stack_steal(stacks, self, random.below(threads)))
+        std::this_thread::yield();
+    }
+  }
+
+  shim_stacks *stacks;
+  std::vector<unsigned char> visits = std::vector<unsigned char>(total);
+  std::atomic<size_t> visited{0};
+};
+
 TEST_F(WorkStack, ThreadsThatStealFromOneAnotherSeeEachEntryOnce) {
-  constexpr size_t threads = 4;
-  constexpr size_t total = scaled(1000000);
-  constexpr size_t children = 5;
   for (size_t entries : {16U, 4096U}) {
-    create(threads, entries);
-    std::vector<unsigned char> visits(total);
-    std::atomic<size_t> visited{0};
-    auto work = [&](size_t self) {
-      Seeded random(self);
-      std::vector<size_t> set_aside(self == 0 ? 1 : 0);
-      while (visited.load(std::memory_order_relaxed) < total) {
-        size_t number = 0;
-        if (!set_aside.empty()) {
-          number = set_aside.back();
-          set_aside.pop_back();
-        } else if (!shim_stack_pop(stacks, self, &number)) {
-          if (!shim_stack_steal(stacks, self, random.below(threads))) std::this_thread::yield();
-          continue;
-        }
-        visits[number]++;
-        visited.fetch_add(1, std::memory_order_relaxed);
-        for (size_t child = children * number + 1;
-             child <= children * (number + 1) && child < total; child++)
-          if (!shim_stack_push(stacks, self, child)) set_aside.push_back(child);
-        if (random.one_in(4)) shim_stack_prefetch(stacks, self);
-        if (random.one_in(16)) shim_stack_share(stacks, self);
-      }
-    };
-    std::vector<std::thread> workers(threads);
-    for (size_t i = 0; i < threads; i++) workers[i] = std::thread(work, i);
+    create(TreeWalk::threads, entries);
+    TreeWalk walk{stacks};
+    std::vector<std::thread> workers(TreeWalk::threads);
+    for (size_t i = 0; i < workers.size(); i++) workers[i] = std::thread(&TreeWalk::work, &walk, i);
     for (std::thread &worker : workers) worker.join();
-    EXPECT_EQ(size_t(std::count(visits.begin(), visits.end(), 1)), total);
+    EXPECT_EQ(size_t(std::count(walk.visits.begin(), walk.visits.end(), 1)), TreeWalk::total);
   }
 }
 

@@ -4,6 +4,15 @@
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
 
+static void require_full_heap(const model_type *type, size_t length) {
+  scav_usage usage = scav_heap_usage(this_round.heap);
+  REQUIRE(model_live_bytes() > usage.limit / 4,
+          "no room for a %s of length %zu, with %zu of %zu bytes live (committed %zu, young %zu, "
+          "old %zu, non-moving %zu)",
+          type->name, length, model_live_bytes(), usage.limit, usage.committed, usage.young,
+          usage.old, usage.non_moving);
+}
+
 // Returns NULL if there is no room, but fails if there clearly should have been.
 static void *allocate_raw(mutator *self, const model_type *type, size_t length, unsigned flags) {
   uint64_t pauses = model_pauses();
@@ -18,9 +27,7 @@ static void *allocate_raw(mutator *self, const model_type *type, size_t length, 
   if ((flags & SCAV_ALLOC_NO_COLLECT) != 0 || self->no_collect_depth > 0)
     REQUIRE(model_pauses() == pauses, "an allocation that may not collect did");
   else if (address == NULL && !this_round.injects_failures)
-    REQUIRE(model_live_bytes() > this_round.options.limit / 4,
-            "no room for a %s of length %zu, with %zu of %zu bytes live", type->name, length,
-            model_live_bytes(), this_round.options.limit);
+    require_full_heap(type, length);
   return address;
 }
 
