@@ -25,7 +25,7 @@ void shim_stacks_destroy(shim_stacks *stacks) {
 
 bool shim_stack_push(shim_stacks *stacks, size_t owner, size_t number) {
   work_stack *stack = &stacks->each[owner];
-  *stack->top++ = (work_entry){.value = number};
+  *stack->top++ = (work_entry){.object = number};
   if (work_stack_offload(stack)) return true;
   stack->top--;
   return false;
@@ -34,8 +34,8 @@ bool shim_stack_push(shim_stacks *stacks, size_t owner, size_t number) {
 bool shim_stack_pop(shim_stacks *stacks, size_t owner, size_t *number) {
   work_stack *stack = &stacks->each[owner];
   if (work_stack_private_entries(stack) == 0 && !work_stack_reclaim(stack)) return false;
-  *number = stack->top > stack->entries ? (--stack->top)->value
-                                        : stack->ring[stack->ring_out++ % RING_ENTRIES].value;
+  *number = stack->top > stack->entries ? (--stack->top)->object
+                                        : stack->ring[stack->ring_out++ % RING_ENTRIES].object;
   return true;
 }
 
