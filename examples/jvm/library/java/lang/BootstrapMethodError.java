@@ -1,0 +1,9 @@
+package java.lang;
+
+public class BootstrapMethodError extends LinkageError {
+  public BootstrapMethodError() {}
+
+  public BootstrapMethodError(String message) {
+    super(message);
+  }
+}

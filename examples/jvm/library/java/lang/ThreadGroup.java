@@ -1,0 +1,14 @@
+package java.lang;
+
+/** Only a name: it lets a program call the constructor of Thread that takes a stack size. */
+public class ThreadGroup {
+  private final String name;
+
+  public ThreadGroup(String name) {
+    this.name = name;
+  }
+
+  public final String getName() {
+    return name;
+  }
+}

@@ -1,0 +1,7 @@
+package java.lang.management;
+
+public interface MemoryMXBean {
+  MemoryUsage getHeapMemoryUsage();
+
+  void gc();
+}

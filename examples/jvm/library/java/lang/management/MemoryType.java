@@ -1,0 +1,6 @@
+package java.lang.management;
+
+public enum MemoryType {
+  HEAP,
+  NON_HEAP
+}

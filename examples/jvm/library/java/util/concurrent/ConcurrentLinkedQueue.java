@@ -1,0 +1,7 @@
+package java.util.concurrent;
+
+public class ConcurrentLinkedQueue<E> extends LockedQueue<E> {
+  public ConcurrentLinkedQueue() {
+    super(Integer.MAX_VALUE);
+  }
+}
