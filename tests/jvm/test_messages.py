@@ -103,18 +103,18 @@ class Messages(unittest.TestCase):
 
     def test_bad_command_lines(self) -> None:
         for arguments, message in (
-            ([], "no main class"),
-            (["-cp"], "-cp needs a class path"),
-            (["-Xmxlots", "Main"], "-Xmxlots"),
-            (["-Xmx1g,workers=1", "Main"], "commas"),
-            (["-XX:+UseG1GC", "Main"], "unknown option -XX:+UseG1GC"),
-            (["-cp", "app.jar", "Main"], "unpack it"),
-            (["Absent"], "Could not find main class Absent"),
-            (["Main.java"], "without .java"),
-            (["Definer"], "Class Definer has no method"),
+            ("", "no main class"),
+            ("-cp", "-cp needs a class path"),
+            ("-Xmxlots Main", "-Xmxlots"),
+            ("-Xmx1g,workers=1 Main", "commas"),
+            ("-XX:+UseG1GC Main", "unknown option -XX:+UseG1GC"),
+            ("-cp app.jar Main", "unpack it"),
+            ("Absent", "Could not find main class Absent"),
+            ("Main.java", "without .java"),
+            ("Definer", "Class Definer has no method"),
         ):
             with self.subTest(arguments):
-                self.assert_fails(self.jvm(*arguments), message)
+                self.assert_fails(self.jvm(*arguments.split()), message)
 
     def test_missing_things_are_named(self) -> None:
         (self.classes / "Main$Gone.class").unlink()
