@@ -52,6 +52,8 @@ public final class Pauses {
         return new OldSpace.ObjectCards();
       case "stacks":
         return Stacks.workload(variant);
+      case "strings":
+        return new Strings();
       default:
         throw new IllegalArgumentException("no workload ".concat(name));
     }

@@ -11,11 +11,11 @@ enum { DEFAULT_SIZE = 1 << 21, DEFAULT_REPEATS = 7 };
 
 // A new workload needs an entry here, and a twin in perf/java/Pauses.java.
 static const pause_workload *const workloads[] = {
-    &tree_workload,          &list_workload,          &lists_workload,     &scattered_workload,
-    &graph_workload,         &map_workload,           &wide_workload,      &custom_workload,
-    &bytes_workload,         &small_old_workload,     &large_old_workload, &cards_sparse_workload,
-    &cards_dense_workload,   &cards_objects_workload, &promote_workload,   &blocked_first_workload,
-    &blocked_later_workload, &deep_first_workload,    &deep_later_workload};
+    &tree_workload,          &list_workload,          &lists_workload,      &scattered_workload,
+    &graph_workload,         &map_workload,           &wide_workload,       &custom_workload,
+    &bytes_workload,         &small_old_workload,     &large_old_workload,  &cards_sparse_workload,
+    &cards_dense_workload,   &cards_objects_workload, &promote_workload,    &strings_workload,
+    &blocked_first_workload, &blocked_later_workload, &deep_first_workload, &deep_later_workload};
 
 enum { KIND_COUNT = FULL_COMPACT + 1, MOST_ROWS = COUNT_OF(workloads) * KIND_COUNT };
 
