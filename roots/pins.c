@@ -29,10 +29,9 @@ static pin_table *pins_for(scav_thread *thread, const char *call) {
   return &((jni_handles *)store_for_call(thread, SCAV_ROOTS_JNI_HANDLES, call))->pins;
 }
 
-// By the address's block, since neighbours tend to belong to one thread. The multiplier differs
-// from the map's, or each map would fill only a part of its entries.
+// The multiplier differs from the map's, or each map would fill only a part of its entries.
 static pin_stripe *lock_stripe(pin_table *pins, address object) {
-  size_t index = (object / BLOCK_BYTES * 0xd6e8feb86659fd93U) >> (64 - PIN_STRIPE_BITS);
+  size_t index = (object * 0xd6e8feb86659fd93U) >> (64 - PIN_STRIPE_BITS);
   pthread_mutex_lock(&pins->stripes[index].lock);
   return &pins->stripes[index];
 }

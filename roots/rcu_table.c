@@ -9,6 +9,7 @@
 enum {
   FIRST_BUCKETS = 1024,
   SPARSE_BUCKETS = 1 << 16, // Below this memory is cheap, so the table grows sooner.
+  HINTS_PER_BUCKET = 2,
   PURGE_BATCH = 256
 };
 
@@ -42,7 +43,16 @@ static void drop(const rcu_table *table, rcu_entry *entry) {
   if (table->drop) table->drop(entry, table->drop_data);
 }
 
-static void unlink_entry(const rcu_table *table, rcu_entry *entry) {
+// liburcu keeps the hash with its bits reversed.
+static uint64_t spread_hash_of(const void *entry) {
+  uint64_t bits = __builtin_bswap64(((const rcu_entry *)entry)->node.reverse_hash);
+  bits = (bits & 0x0f0f0f0f0f0f0f0fU) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0fU);
+  bits = (bits & 0x3333333333333333U) << 2 | (bits >> 2 & 0x3333333333333333U);
+  return (bits & 0x5555555555555555U) << 1 | (bits >> 1 & 0x5555555555555555U);
+}
+
+static void unlink_entry(rcu_table *table, rcu_entry *entry) {
+  rcu_hints_remove(&table->hints, spread_hash_of(entry), entry);
   cds_lfht_del(table->index, &entry->node);
   drop(table, entry);
 }
@@ -59,8 +69,23 @@ void rcu_table_destroy(rcu_table *table) {
       unlink_entry(table, entry);
     cds_lfht_destroy(table->index, NULL);
   }
+  rcu_hints_destroy(&table->hints);
   vector_destroy(&table->retired);
   slot_store_destroy(&table->entries);
+}
+
+rcu_entry *rcu_table_search(const rcu_table *table, uint64_t spread, cds_lfht_match_fct match,
+                            const void *key) {
+  // Pairs with the release in create_index.
+  struct cds_lfht *index = __atomic_load_n(&table->index, __ATOMIC_ACQUIRE);
+  if (!index) return NULL;
+  struct cds_lfht_iter found;
+  cds_lfht_lookup(index, spread, match, key, &found);
+  return found.node ? rcu_entry_of(found.node) : NULL;
+}
+
+static void resize_hints(rcu_table *table) {
+  rcu_hints_resize(&table->hints, table->buckets * HINTS_PER_BUCKET, spread_hash_of);
 }
 
 // liburcu aborts if it cannot allocate buckets, so ask first.
@@ -77,6 +102,7 @@ static bool create_index(rcu_table *table) {
   if (!index && has_memory_for((size_t)2 * FIRST_BUCKETS)) {
     // Without automatic resizing, which would leave a thread behind.
     index = cds_lfht_new_flavor(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &safepoint_flavor, NULL);
+    resize_hints(table);
     __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
   }
   pthread_mutex_unlock(&table->maintenance);
@@ -94,7 +120,9 @@ rcu_entry *rcu_table_add(rcu_table *table, mutator *thread, rcu_entry *fresh, vo
   slot_store_set(thread, fresh, (address)object);
   rcu_entry *entry =
       rcu_entry_of(cds_lfht_add_unique(table->index, rcu_spread(hash), match, key, &fresh->node));
-  if (entry != fresh) {
+  if (entry == fresh) {
+    rcu_hints_add(&table->hints, rcu_spread(hash), entry);
+  } else {
     drop(table, fresh);
     slot_store_free(thread, fresh);
   }
@@ -134,6 +162,7 @@ static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
   scav_blocking_enter(&thread->head);
   if (has_memory_for(table->buckets)) {
     STORE_RELAXED(&table->buckets, 2 * table->buckets);
+    resize_hints(table);
     cds_lfht_resize(table->index, table->buckets);
   }
   pthread_mutex_unlock(&table->maintenance);

@@ -10,6 +10,7 @@
 #ifndef ROOTS_RCU_TABLE_H
 #define ROOTS_RCU_TABLE_H
 
+#include "roots/rcu_hints.h"
 #include "roots/slot_store.h"
 
 #include <urcu/rculfhash.h>
@@ -25,6 +26,7 @@ typedef void (*rcu_drop_fn)(rcu_entry *entry, void *data);
 
 typedef struct rcu_table {
   struct cds_lfht *index; // Made by the first rcu_table_reserve.
+  rcu_hints hints;
   size_t buckets;
   rcu_drop_fn drop;
   void *drop_data;
@@ -52,20 +54,26 @@ static inline void *rcu_entry_object(const rcu_entry *entry) {
   return (void *)slot_store_get(entry);
 }
 
-// Buckets are chosen by the low bits, which in a client's hash may be poor.
+// Buckets are chosen by the low bits and hints by the high, which in a client's hash may be poor.
 static inline unsigned long rcu_spread(uint64_t hash) {
   hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15U;
   return hash ^ (hash >> 32);
 }
 
-static inline rcu_entry *rcu_table_find(const rcu_table *table, uint64_t hash,
+// The slow path of rcu_table_find, given the spread hash.
+rcu_entry *rcu_table_search(const rcu_table *table, uint64_t spread, cds_lfht_match_fct match,
+                            const void *key);
+
+// `match` may be shown an entry with another hash.
+ALWAYS_INLINE rcu_entry *rcu_table_find(const rcu_table *table, uint64_t hash,
                                         cds_lfht_match_fct match, const void *key) {
-  // Pairs with the release in rcu_table_reserve.
-  struct cds_lfht *index = __atomic_load_n(&table->index, __ATOMIC_ACQUIRE);
-  if (UNLIKELY(!index)) return NULL;
-  struct cds_lfht_iter found;
-  cds_lfht_lookup(index, rcu_spread(hash), match, key, &found);
-  return found.node ? rcu_entry_of(found.node) : NULL;
+  uint64_t spread = rcu_spread(hash);
+  const word *hints = rcu_hints_for(&table->hints, spread);
+  for (size_t i = 0; hints && i < HINT_PROBES; i++) {
+    rcu_entry *entry = rcu_hint_read(&hints[i], spread);
+    if (LIKELY(entry && match(&entry->node, key))) return entry;
+  }
+  return rcu_table_search(table, spread, match, key);
 }
 
 // Adding takes three steps. First, an entry for the caller to fill in past the rcu_entry, or NULL
@@ -84,7 +92,7 @@ void *rcu_table_maintain(rcu_table *table, mutator *thread, void *object);
 // Unlinks and drops every cleared entry. A safepoint.
 void rcu_table_purge(rcu_table *table, mutator *thread);
 
-// Clears an entry, as a pause would.
+// Clears an entry, as a pause would. The client orders this after the return of its rcu_table_add.
 static inline void rcu_table_remove(rcu_entry *entry) { slot_store_clear(entry); }
 
 #endif

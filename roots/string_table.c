@@ -27,7 +27,7 @@ void string_table_destroy(void *opaque) {
   free(opaque);
 }
 
-static int matches(struct cds_lfht_node *node, const void *opaque) {
+static inline int matches(struct cds_lfht_node *node, const void *opaque) {
   const query *wanted = opaque;
   const void *object = rcu_entry_object(rcu_entry_of(node));
   return object && wanted->equals(object, wanted->key);

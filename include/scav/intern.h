@@ -7,8 +7,8 @@
 
 SCAV_BEGIN_DECLS
 
-// Whether an interned object stands for `key`. It runs on the calling thread and may read the heap,
-// but must not reach a safepoint.
+// Whether an interned object, which may be any in the table, stands for `key`. It runs on the
+// calling thread and may read the heap, but must not reach a safepoint.
 typedef bool (*scav_equals_fn)(const void *object, const void *key);
 
 // The object for `key`, or NULL. Equal keys must have the same `hash`. `key` is only handed to

@@ -24,10 +24,12 @@ extern const feature ballast_feature;
 extern const feature callbacks_feature;
 extern const feature collections_feature;
 extern const feature globals_feature;
+extern const feature handles_feature;
 extern const feature identity_feature;
 extern const feature scopes_feature;
 extern const feature stacks_feature;
 extern const feature stores_feature;
+extern const feature tables_feature;
 extern const feature threads_feature;
 extern const feature weakness_feature;
 
