@@ -67,16 +67,45 @@ static void forbid_young(visitor *visit, const char *fault) {
   visit->young_fault = fault;
 }
 
-// Whether anything reported since the last call is still young.
-static bool take_young(visitor *visit) {
-  visitor_finish(visit);
-  bool young = visit->saw_young;
+// A scavenge must learn which frames still hold something young, but the fast way to copy finishes
+// a slot too late to say. So what has changed goes that way, and counts as young if it was. What
+// has been held unchanged since the last scavenge is traced at once, and promoted: that costs less
+// than scanning it until it comes of age.
+typedef struct learning_ops {
+  visitor_ops ops;
+  const visitor_ops *usual;
+} learning_ops;
+
+static void take_slots_and_learn(visitor *visit, const scav_reported_slot *slots, size_t count) {
+  if (visit->tenures) {
+    for (size_t i = 0; i < count; i++) visitor_trace_slot(visit, slots[i]);
+    return;
+  }
+  ((const learning_ops *)visit->ops)->usual->take_slots(visit, slots, count);
+  visit->saw_young = true;
+}
+
+// Whether anything reported since the last call may still be young.
+static bool take_young(scav_walk *walk) {
+  visitor *visit = walk->visit;
+  if (visit->tenures) visitor_finish(visit);
+  bool young = visit->saw_young || visit->head.next != walk->batched;
   visit->saw_young = false;
+  walk->batched = visit->head.next;
   return young;
 }
 
+// Says whether what is reported from here on is unchanged.
+static void set_unchanged(scav_walk *walk, bool unchanged) {
+  visitor *visit = walk->visit;
+  visitor_finish(visit);
+  visit->tenures = unchanged;
+  visit->saw_young = false;
+  walk->batched = visit->head.next;
+}
+
 static void end_frame(scav_walk *walk) {
-  if (take_young(walk->visit)) walk->lowest_young_depth = walk->depth;
+  if (take_young(walk)) walk->lowest_young_depth = walk->depth;
 }
 
 bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
@@ -87,7 +116,7 @@ bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
   if (!walk->has_frame) walk->newest_depth = depth;
   if (walk->mode == WALK_CHANGED) {
     end_frame(walk);
-    walk->visit->tenures = depth < walk->unchanged_below;
+    if (depth < walk->unchanged_below && !walk->visit->tenures) set_unchanged(walk, true);
   } else if (depth < walk->old_below && !walk->visit->young_fault) {
     forbid_young(walk->visit, "is young, below the watermark: a missed scav_stack_return_to");
   }
@@ -131,29 +160,25 @@ void scan_frames(const call_stack *stack, visitor *visit) {
   if (verifies) forbid_young(visit, NULL);
 }
 
-// Traces each slot at once, to learn whether its target stays young. What has been held unchanged
-// since the last scavenge is promoted: that costs less than scanning it until it comes of age.
 static void scavenge_and_learn(call_stack *stack, visitor *visit) {
-  const visitor_ops *usual = visit->ops;
-  visitor_ops at_once = *usual;
-  at_once.take_slots = NULL;
-  at_once.take_range = NULL;
+  learning_ops learning = {*visit->ops, visit->ops};
+  learning.ops.take_slots = take_slots_and_learn;
+  learning.ops.take_range = NULL;
   visitor_finish(visit);
-  visit->ops = &at_once;
-  visit->saw_young = false;
+  visit->ops = &learning.ops;
 
   scav_walk walk = begin_walk(stack, visit, WALK_CHANGED);
-  visit->tenures = !stack->ran;
+  set_unchanged(&walk, !stack->ran);
   run_walk(stack, &walk);
   end_frame(&walk);
   stack->head.watermark = walk.newest_depth;
   stack->old_below = walk.lowest_young_depth;
 
-  visit->tenures = !stack->ran;
+  set_unchanged(&walk, !stack->ran);
   visit_scopes(stack, visit);
-  stack->settled = !take_young(visit) && walk.lowest_young_depth == NO_DEPTH;
-  visit->tenures = false;
-  visit->ops = usual;
+  stack->settled = !take_young(&walk) && walk.lowest_young_depth == NO_DEPTH;
+  set_unchanged(&walk, false);
+  visit->ops = learning.usual;
 }
 
 void scavenge_stack(call_stack *stack, visitor *visit) {

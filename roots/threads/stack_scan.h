@@ -22,6 +22,7 @@ struct scav_walk {
   uintptr_t depth; // Of the current frame.
   uintptr_t newest_depth;
   uintptr_t lowest_young_depth;
+  const scav_reported_slot *batched; // The end of the visitor's batch as the frame began.
 };
 
 // The whole of a scavenge's work on a stack. It sets `settled`.

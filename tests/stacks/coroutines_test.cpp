@@ -73,6 +73,20 @@ TEST_P(Coroutines, AnOwnedStackLivesAsLongAsItsObjectEvenInACycle) {
   }
 }
 
+TEST_P(Coroutines, AFinalizerThatResurrectsTheOwnerKeepsTheStack) {
+  open();
+  ToyStack toy;
+  toy.create(thread, SCAV_RESCAN_IF_RUN);
+  toy.frames = {make_list(3)};
+  ASSERT_TRUE(scav_finalizer_add(thread, object_of(toy), nullptr));
+  collect(GetParam());
+  EXPECT_EQ(scav_stack_take_abandoned(thread), nullptr);
+  scav_delivery delivery{};
+  ASSERT_TRUE(scav_next_delivery(thread, &delivery));
+  EXPECT_EQ(delivery.object, object_of(toy));
+  EXPECT_TRUE(is_list(toy.frames[0], 3));
+}
+
 TEST_P(Coroutines, ARunningStackKeepsItsObject) {
   open();
   ToyStack toy;

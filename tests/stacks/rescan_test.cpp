@@ -134,6 +134,27 @@ TEST_F(Rescan, RunningOrTouchingAStackHasItScannedAgain) {
   }
 }
 
+TEST_F(Rescan, AFrameOfAnySizeIsScannedUntilItHoldsNothingYoung) {
+  // Around the size of the visitor's batch, and of a range that is queued whole.
+  for (size_t count : {1U, 63U, 64U, 65U, 128U, 1000U}) {
+    open();
+    std::vector<Node *> slots(count);
+    auto walk = [](scav_walk *each, void *data) {
+      auto *frame = static_cast<std::vector<Node *> *>(data);
+      if (scav_frame_begin(each, 0)) scav_frame_tagged(each, frame->data(), frame->size());
+    };
+    const scav_stack_spec spec{walk, &slots, SCAV_RESCAN_ABOVE_WATERMARK};
+    scav_stack *stack = scav_stack_create(thread, &spec);
+    for (Node *&slot : slots) slot = make_node(1);
+    EXPECT_EQ(collect(SCAV_YOUNG).survived_bytes, count * node_bytes);
+    EXPECT_EQ(collect(SCAV_YOUNG).promoted_bytes, count * node_bytes);
+    EXPECT_EQ(stack_slots(collect(SCAV_YOUNG)), 0U);
+    scav_stack_touch(thread, stack);
+    EXPECT_EQ(stack_slots(collect(SCAV_YOUNG)), count);
+    EXPECT_EQ(stack_slots(collect(SCAV_YOUNG)), 0U);
+  }
+}
+
 TEST_F(Rescan, AllocatingWhileRecursingEverDeeperIsLinear) {
   open("verify=false");
   ToyStack toy;
