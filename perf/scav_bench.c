@@ -1,6 +1,7 @@
 // scav-bench: the pause suites and the whole programs, on Scav.
 #include "pauses/suites.h"
 #include "programs/runner.h"
+#include "roots/all_kinds.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -8,9 +9,11 @@
 static void print_help(void) {
   printf("Usage: scav-bench [index] [FILE...] [options]\n"
          "       scav-bench PROGRAM [options]\n"
+         "       scav-bench roots [--size N] [--workers N]\n"
          "       scav-bench young|full [WORKLOAD...] [options]\n");
   print_program_help();
   print_pause_help();
+  print_roots_help();
   print_option_help();
   printf("\nSCAV_OPTIONS (\"limit=512m,workers=4\") overrides the heap's options.\n");
 }
@@ -25,6 +28,8 @@ int main(int argc, char **argv) {
   } else if (has_option(&chosen, OPTION_LIST)) {
     list_pause_rows();
     list_program_rows();
+  } else if (is_named(first, "roots")) {
+    run_roots(&chosen);
   } else if (is_pause_suite(first)) {
     run_pause_suite(&chosen);
   } else if (is_pause_workload(first) && access(first, F_OK) != 0) {
