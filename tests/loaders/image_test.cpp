@@ -82,6 +82,10 @@ TEST_F(ImageInput, AppendingNamesWhatIsWrong) {
   EXPECT_THAT(refusal(node_type, 1), HasSubstr("has no length"));
   EXPECT_THAT(refusal(array_type, SIZE_MAX / 4), HasSubstr("cannot hold"));
   EXPECT_THAT(refusal(add_type(make_loader(make_node(0))), 0), HasSubstr("can be unloaded"));
+  scav_type_spec weak{};
+  weak.layout = SCAV_REFERENCE_ARRAY;
+  weak.weak_elements = true;
+  EXPECT_THAT(refusal(register_type(weak), 1), HasSubstr("weak fields"));
   EXPECT_EQ(refusal(add_type(make_loader(nullptr)), 0), "");
   EXPECT_THAT(refusal(bytes_type, MiB - node_bytes - 15), HasSubstr("cannot hold"));
   EXPECT_EQ(refusal(bytes_type, MiB - node_bytes - 16), "");

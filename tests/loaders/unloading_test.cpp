@@ -129,6 +129,57 @@ TEST_F(Unloading, ACallbackKeepsALoaderThatItReports) {
   expect_gone();
 }
 
+TEST_F(Unloading, AnInstanceThatAwaitsItsFinalizerKeepsItsLoader) {
+  open();
+  load();
+  ASSERT_TRUE(scav_finalizer_add(thread, scav_alloc(thread, type), nullptr));
+  expect_whole();
+  scav_delivery delivery{};
+  ASSERT_TRUE(scav_next_delivery(thread, &delivery));
+  expect_kept_by(delivery.object);
+}
+
+TEST_F(Unloading, ALoadersObjectMayAlsoBeAnEphemeronsKey) {
+  open();
+  load();
+  scav_type_spec spec{};
+  spec.size = sizeof(Node);
+  const scav_weak_field fields[] = {{offsetof(Node, next), SCAV_EPHEMERON_KEY, false},
+                                    {offsetof(Node, other), SCAV_EPHEMERON_VALUE, false}};
+  spec.weak_fields = fields;
+  spec.weak_field_count = 2;
+  auto *ephemeron = static_cast<Node *>(scav_alloc(thread, register_type(spec)));
+  Scope scope(thread, ephemeron);
+  ephemeron->next = static_cast<Node *>(*object);
+  SCAV_SET(thread, ephemeron, other, static_cast<Node *>(scav_alloc(thread, type)));
+  // Only another loader's static leads to the key, so both wait for it in the same collection.
+  Node *parent = make_node(0);
+  scav_root(thread, &parent);
+  add_static(make_loader(parent), *object);
+  expect_whole();
+  EXPECT_EQ(ephemeron->next, *object);
+  EXPECT_EQ(scav_type_of(ephemeron->other), scav_type_index(type));
+  parent = nullptr;
+  collect(SCAV_FULL);
+  EXPECT_EQ(unloaded, 2U);
+  EXPECT_EQ(ephemeron->other, nullptr);
+}
+
+TEST_F(Unloading, TheLastInstancesAreDestroyedAfterTheirTypeHasGone) {
+  open();
+  load();
+  long destroyed = 0;
+  scav_type_spec spec = node_spec();
+  spec.data = &destroyed;
+  spec.destructor = [](void *copy, void *data) {
+    *static_cast<long *>(data) = static_cast<Node *>(copy)->value;
+  };
+  static_cast<Node *>(scav_alloc(thread, add_type(loader, spec)))->value = 7;
+  expect_gone();
+  EXPECT_EQ(scav_run_destructors(thread), 1U);
+  EXPECT_EQ(destroyed, 7);
+}
+
 TEST_F(Unloading, AScavengeUnloadsNothing) {
   open();
   load();

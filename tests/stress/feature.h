@@ -17,6 +17,8 @@ typedef struct feature {
   void (*start)(scav_thread *thread, random_source *random);
   // Optional. Runs after each pause, to hand the feature's roots to model_reach.
   void (*trace)(void);
+  // Optional. The same for roots that depend on what is reachable. Runs until that stops growing.
+  void (*trace_dependent)(void);
 } feature;
 
 extern const feature allocation_feature;
@@ -26,6 +28,8 @@ extern const feature collections_feature;
 extern const feature globals_feature;
 extern const feature handles_feature;
 extern const feature identity_feature;
+extern const feature image_feature;
+extern const feature loaders_feature;
 extern const feature scopes_feature;
 extern const feature stacks_feature;
 extern const feature stores_feature;

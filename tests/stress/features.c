@@ -9,6 +9,8 @@ const feature *const features[] = {
     &globals_feature,
     &handles_feature,
     &identity_feature,
+    &image_feature,
+    &loaders_feature,
     &scopes_feature,
     &stacks_feature,
     &stores_feature,

@@ -89,7 +89,7 @@ void model_reach_table(const root_table *table) {
 
 // Reaches all that follows from the reached objects. Those before `next` are checked already.
 static void follow_references(size_t next) {
-  while (next < reached_count) {
+  do {
     for (; next < reached_count; next++) {
       const model_object *object = reached[next];
       check_contents(object);
@@ -101,7 +101,9 @@ static void follow_references(size_t next) {
       live_bytes += object->heap_bytes;
     }
     for (size_t i = 0; i < reached_count; i++) reach_ephemeron_values(reached[i]);
-  }
+    for (const feature *const *each = features; *each != NULL; each++)
+      if ((*each)->trace_dependent != NULL) (*each)->trace_dependent();
+  } while (next < reached_count);
 }
 
 static void check_reachable(void) {
