@@ -98,7 +98,8 @@ static void follow_references(size_t next) {
         if (holds_strongly(object, i)) model_reach(target);
       }
       reach_ephemeron_values(object);
-      live_bytes += object->heap_bytes;
+      // Each over-aligned object may leave a gap that the others cannot use.
+      live_bytes += object->heap_bytes + object->type->spec.alignment;
     }
     for (size_t i = 0; i < reached_count; i++) reach_ephemeron_values(reached[i]);
     for (const feature *const *each = features; *each != NULL; each++)
