@@ -66,6 +66,14 @@ static inline size_t subtract_or_zero(size_t a, size_t b) { return a > b ? a - b
 static inline unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline unsigned highest_bit(uint64_t bits) { return 63 - (unsigned)__builtin_clzll(bits); }
 
+// Fetches the lines of `bytes` bytes, in parallel.
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes) {
+  for (size_t offset = 0; offset < bytes; offset += CACHE_LINE_BYTES) {
+    __builtin_prefetch((const char *)start + offset);
+    __asm__ volatile(""); // Or gcc takes the loop for one without effect, and drops it.
+  }
+}
+
 // The next number of a xorshift sequence. `state` is never zero.
 static inline uint64_t next_random(uint64_t *state) {
   *state ^= *state << 13;

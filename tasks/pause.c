@@ -110,10 +110,26 @@ static void report(collector *gc, const scav_hooks *hooks) {
   }
 }
 
+// The bounds of the section that cmake/pause_code.ld makes; null in a build without it.
+extern const char pause_code_start[] __attribute__((weak, visibility("hidden")));
+extern const char pause_code_end[] __attribute__((weak, visibility("hidden")));
+
+// Filling eden has evicted the collector's own code and state. A short pause would consist of
+// fetching them a line at a time, so fetch them all at once, while the other threads still run.
+static void prefetch_collector(const collector *gc) {
+  const worker *self = &gc->pool.workers[0];
+  prefetch_bytes(pause_code_start, (address)pause_code_end - (address)pause_code_start);
+  prefetch_bytes(gc, offsetof(collector, events[1]));
+  prefetch_bytes(gc->heap, sizeof *gc->heap);
+  prefetch_bytes(gc->heap->roots, sizeof *gc->heap->roots);
+  prefetch_bytes(self, offsetof(worker, stack.entries[1]));
+}
+
 pause_result run_pause(mutator *thread, const pause_request *request) {
   scav_heap *heap = thread->head.heap;
   collector *gc = heap->collector;
   if (!collector_ensure_workers(gc)) return PAUSE_EXHAUSTED;
+  prefetch_collector(gc);
   scav_hooks hooks = collector_hooks(gc);
   uint64_t requested_ns = 0;
   if (!safepoint_begin(thread, &requested_ns)) return PAUSE_PREEMPTED;

@@ -57,7 +57,8 @@ static void scan_cards(card_walk *walk, extent cards) {
 static void prefetch_card(const card_walk *walk, address card) {
   // Outside a large array, the walk to the card starts at its step of the offset table.
   address from = card < walk->current.end ? card : align_down(card, OFFSET_STEP_BYTES) - WORD_BYTES;
-  for (; from < card + CARD_BYTES; from += CACHE_LINE_BYTES) __builtin_prefetch(word_at(from));
+  from = align_down(from, CACHE_LINE_BYTES);
+  prefetch_bytes(word_at(from), card + CARD_BYTES - from);
 }
 
 static void card_task(worker *self, void *context, size_t part) {
