@@ -49,8 +49,8 @@ static const option table[] = {
            "Memory that is never given back, and below which growth starts no full collection; "
            "at most the limit."),
     OPTION(size, young_size, 512 * KIB, LARGEST_LIMIT, 0, "adaptive",
-           "Fixed size of young space, survivors and copy reserve included; at least 512 KiB, "
-           "and below the limit."),
+           "Fixed size of young space, with room for the expected survivors; more borrow from "
+           "the limit; at least 512 KiB, and below the limit."),
     SWITCH(pretouch, "Touch the pages of min_heap and young_size when the heap is created."),
     SWITCH(no_huge_pages, "Do not ask for transparent huge pages."),
     OPTION(count, workers, 1, OPTIONS_MAX_WORKERS, 0, "by processors",

@@ -45,8 +45,10 @@ static void *helper_main(void *argument) {
   char name[32];
   (void)snprintf(name, sizeof name, "scav-worker-%u", (unsigned)(uint8_t)self->index);
   pthread_setname_np(pthread_self(), name);
-  if (pool->machine && self->heap->options.bind_workers)
-    (void)topology_bind(pool->machine, self->index);
+  // A new thread inherits its starter's mask, and the VM may have bound that one to a processor.
+  if (pool->machine)
+    (void)(self->heap->options.bind_workers ? topology_bind(pool->machine, self->index)
+                                            : topology_unbind(pool->machine));
   // The semaphore orders the flag: stop_helpers sets it and then posts.
   while (!LOAD_RELAXED(&pool->shutting_down)) {
     help_while_needed(self);

@@ -78,8 +78,12 @@ void topology_destroy(topology *machine) {
   free(machine);
 }
 
+size_t topology_processors(const topology *machine) {
+  return min_size(machine->cpu_quota, machine->home_count);
+}
+
 size_t topology_default_workers(const topology *machine) {
-  size_t usable = min_size(machine->cpu_quota, machine->home_count);
+  size_t usable = topology_processors(machine);
   if (usable <= UNTAPERED_WORKERS) return usable;
   size_t tapered = UNTAPERED_WORKERS + (usable - UNTAPERED_WORKERS) / 2;
   return min_size(tapered, MOST_DEFAULT_WORKERS);
@@ -107,6 +111,11 @@ void topology_steal_order(const topology *machine, size_t worker, size_t worker_
         *victims++ = (uint16_t)victim;
     }
   }
+}
+
+bool topology_unbind(const topology *machine) {
+  hwloc_const_cpuset_t usable = hwloc_topology_get_topology_cpuset(machine->hwloc);
+  return hwloc_set_cpubind(machine->hwloc, usable, HWLOC_CPUBIND_THREAD) == 0;
 }
 
 bool topology_bind(const topology *machine, size_t worker) {

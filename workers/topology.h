@@ -21,6 +21,9 @@ topology *topology_load_under(const char *root);
 void topology_destroy(topology *machine);
 
 // At least 1, and within the affinity mask and the cgroup's CPU quota.
+size_t topology_processors(const topology *machine);
+
+// As many, or fewer on a large machine.
 size_t topology_default_workers(const topology *machine);
 
 // The size of the last-level data cache of the first usable processor, or 0 if it is unknown.
@@ -29,6 +32,9 @@ size_t topology_cache_bytes(const topology *machine);
 // Fills `victims` with the other worker_count - 1 workers, nearest first.
 void topology_steal_order(const topology *machine, size_t worker, size_t worker_count,
                           uint16_t *victims);
+
+// Lets the calling thread run on every usable processor.
+bool topology_unbind(const topology *machine);
 
 // Binds the calling thread to the home of `worker`.
 bool topology_bind(const topology *machine, size_t worker);

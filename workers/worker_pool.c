@@ -45,6 +45,7 @@ bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology
                         .workers = os_map(worker_bytes(count)),
                         .count = count,
                         .eager = heap->options.wake_all,
+                        .oversubscribed = !machine || count > topology_processors(machine),
                         .machine = machine,
                         .start_lock = PTHREAD_MUTEX_INITIALIZER,
                         .started = 1};
@@ -152,12 +153,19 @@ static bool should_stop_waiting(const worker *self) {
   return self->index == 0 ? round_is_over(self->pool) : !LOAD_RELAXED(&self->pool->collecting);
 }
 
+static void idle(const worker_pool *pool) {
+  if (pool->oversubscribed) {
+    os_yield();
+  } else {
+    os_relax();
+  }
+}
+
 // Spins, at first without asking for work. Returns true once it has entered a round that has some.
 static bool await_work(worker *self, uint64_t backoff_ns) {
   worker_pool *pool = self->pool;
-  unsigned step = 0;
   uint64_t deadline = os_now_ns() + backoff_ns;
-  while (backoff_ns && !should_stop_waiting(self) && os_now_ns() < deadline) os_spin(step++);
+  while (backoff_ns && !should_stop_waiting(self) && os_now_ns() < deadline) idle(pool);
 
   // Relaxed: a request that is missed only delays sharing.
   __atomic_add_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
@@ -165,7 +173,7 @@ static bool await_work(worker *self, uint64_t backoff_ns) {
   deadline += SPIN_NS;
   while (!should_stop_waiting(self) && !(entered = work_is_on_offer(pool) && try_enter(pool)) &&
          os_now_ns() < deadline)
-    os_spin(step++);
+    idle(pool);
   __atomic_sub_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
   return entered;
 }

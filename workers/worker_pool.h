@@ -30,7 +30,8 @@ struct worker_pool {
   scav_heap *heap;
   worker *workers;
   size_t count;
-  bool eager; // The option wake_all.
+  bool eager;          // The option wake_all.
+  bool oversubscribed; // There are more workers than processors.
   topology *machine;
 
   bool clears_soft_fields; // In the current collection.

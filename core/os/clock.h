@@ -15,18 +15,24 @@ static inline uint64_t os_now_ns(void) {
 
 static inline void os_yield(void) { (void)sched_yield(); }
 
-// One step of a wait for another thread. After the first few it offers the processor, since with
-// more threads than cores the other may be waiting for this very one.
-static inline void os_spin(unsigned step) {
-  if (step >= 128) {
-    os_yield();
-    return;
-  }
+// Tells the processor that this is a wait.
+static inline void os_relax(void) {
 #if defined(__x86_64__)
   __builtin_ia32_pause();
 #elif defined(__aarch64__)
   __asm__ volatile("yield");
 #endif
+}
+
+// One step of a wait that cannot sleep. After the first few it offers the processor, since the
+// thread that it waits for may need this very one. A wait that can sleep should do that instead:
+// a yield can hand another process a whole time slice, where a wake-up would preempt it.
+static inline void os_spin(unsigned step) {
+  if (step < 1024) {
+    os_relax();
+  } else {
+    os_yield();
+  }
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/os/clock.h"
 
 // Running threads reach a poll within microseconds; sleeping and waking would take longer.
-enum { STOP_SPIN_STEPS = 256 };
+enum { STOP_SPIN_STEPS = 512 };
 
 static mutator_registry *registry_of(const mutator *thread) { return &thread->head.heap->mutators; }
 
@@ -145,7 +145,7 @@ void registry_remove(mutator_registry *registry, mutator *thread) {
 static void await_stops(mutator_registry *registry) {
   for (unsigned step = 0; step < STOP_SPIN_STEPS; step++) {
     if (__atomic_load_n(&registry->awaited, __ATOMIC_ACQUIRE) == 0) return;
-    os_spin(step);
+    os_relax();
   }
   pthread_mutex_lock(&registry->lock);
   while (LOAD_RELAXED(&registry->awaited) > 0) wait_on(&registry->all_stopped, registry);

@@ -147,4 +147,14 @@ TEST_F(Topology, APinnedThreadStillSeesTheWholeProcess) {
   EXPECT_EQ(topology_default_workers(machine()), workers);
 }
 
+TEST_F(Topology, AHelperOfAPinnedThreadMayRunAnywhere) {
+  load();
+  std::vector<size_t> allowed = allowed_processors();
+  std::thread([&] {
+    allow({allowed.back()});
+    EXPECT_TRUE(topology_unbind(machine()));
+    EXPECT_EQ(allowed_processors(), allowed);
+  }).join();
+}
+
 } // namespace
