@@ -11,6 +11,24 @@ target_link_libraries(scav-bench PRIVATE scav::static)
 add_custom_target(scav-benchmarks)
 add_dependencies(scav-benchmarks scav-bench)
 
+file(GLOB operation_sources CONFIGURE_DEPENDS operations/*.c)
+list(APPEND operation_sources programs/threads.c programs/pause_log.c common/support.c
+     common/settings.c)
+
+function(add_operations target collector linkage)
+  file(GLOB own_sources CONFIGURE_DEPENDS operations/${collector}/*.c programs/${collector}/collector.c)
+  add_executable(${target} ${operation_sources} ${own_sources})
+  target_include_directories(${target} PRIVATE . programs/${collector})
+  target_compile_definitions(${target} PRIVATE LINKAGE="${linkage}")
+  target_link_libraries(${target} PRIVATE ${ARGN} Threads::Threads)
+  add_dependencies(scav-benchmarks ${target})
+endfunction()
+
+foreach(linkage IN ITEMS static shared)
+  add_operations(scav-operations-${linkage} scav ${linkage} scav::${linkage})
+  target_sources(scav-operations-${linkage} PRIVATE common/figures.c)
+endforeach()
+
 # Boehm's collector reads every stack and stops threads by signal, which sanitizers do not allow.
 pkg_check_modules(boehm QUIET IMPORTED_TARGET bdw-gc>=8.2)
 if(boehm_FOUND AND NOT SCAV_SANITIZE)
@@ -19,6 +37,7 @@ if(boehm_FOUND AND NOT SCAV_SANITIZE)
   target_include_directories(boehm-bench PRIVATE . programs/boehm)
   target_link_libraries(boehm-bench PRIVATE PkgConfig::boehm Threads::Threads)
   add_dependencies(scav-benchmarks boehm-bench)
+  add_operations(boehm-operations boehm shared PkgConfig::boehm)
 endif()
 
 if(BUILD_TESTING)

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from compare import bench, pauses, programs, rows
+from compare import bench, operations, pauses, programs, rows
 from compare.bench import Case
 from compare.hotspot import COLLECTORS, FIRST_JDK_WITH_COMPACT_HEADERS, HotSpot, find_jdk
 from compare.plan import Plan
@@ -17,6 +17,7 @@ SUITES: dict[str, Callable[[Plan, Sequence[Case]], Iterator[rows.Row]]] = {
     "young": pauses.compare,
     "full": pauses.compare,
     "programs": programs.compare,
+    "operations": operations.compare,
 }
 
 
@@ -56,7 +57,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add_list("--only", names, "WORKLOADS", "run only these workloads")
     add_list("--variant", names, "VARIANTS", "run only these variants")
     add_list("--size", numbers, "SIZES", "numbers of objects, such as 2097152 or 2^21")
-    add_list("--mutators", numbers, "COUNTS", "programs: threads (default: 1, 2, 8 per processor)")
+    add_list("--mutators", numbers, "COUNTS", "threads (default: 1, 2; programs also 8 per core)")
     add_list("--collector", names, "NAMES", f"HotSpot's to try (default: {', '.join(COLLECTORS)})")
     add("--quick", action="store_true", help="fewer sizes and repeats; pauses tuned only")
     add("--tuning", type=name, choices=("tuned", "untuned", "both"), help="default: both")
@@ -111,7 +112,8 @@ def run_comparison(options: argparse.Namespace) -> None:
     if options.json and (options.json.is_dir() or not options.json.parent.is_dir()):
         raise CompareError(f"cannot write a file at {options.json}")
     build = options.build or make_build()
-    cases = select(bench.list_cases(build / "bin/scav-bench"), options)
+    listed = bench.list_cases(build / "bin/scav-bench") + operations.list_cases(build / "bin")
+    cases = select(listed, options)
     hotspot = prepare_hotspot(build, options.collector)
 
     found: list[rows.Row] = []
