@@ -32,7 +32,8 @@ static void scan_young(const slot_store_spec *spec, visitor *visit, slot_block *
     uint64_t *young = &block->bits[YOUNG_SLOTS][cell];
     for (uint64_t bits = *young; bits; bits &= bits - 1) {
       const word *entry = slot_block_entry(block, cell, bits);
-      __builtin_prefetch(header_of(decode(&visit->head.filter, *entry)));
+      // Not header_of, since the value may be no address at all.
+      __builtin_prefetch(word_at(decode(&visit->head.filter, *entry) - WORD_BYTES));
     }
     for (uint64_t bits = *young; bits; bits &= bits - 1) {
       word *entry = slot_block_entry(block, cell, bits);

@@ -110,7 +110,7 @@ TEST_F(Monitors, ARecordLastsUntilACollectionFindsItIdle) {
   open();
   configure(SCAV_MAX_MONITOR_BYTES);
   Node *node = make_node(1);
-  Scope scope(thread, node);
+  scav_root(thread, &node); // Until the heap is closed.
   EXPECT_EQ(scav_monitor_find(thread, node), nullptr);
   void *record = scav_monitor_acquire(thread, node);
   EXPECT_EQ(value_of(record) % 16, 0U);
@@ -143,7 +143,7 @@ TEST_F(Monitors, LocksBuiltOnThemExcludeWhileCollectionsRun) {
   constexpr size_t objects = 500;
   constexpr size_t rounds = scaled(160000);
   Node **nodes = make_array(objects);
-  Scope scope(thread, nodes);
+  scav_root(thread, &nodes); // Until the heap is closed.
   for (size_t i = 0; i < objects; i++) SCAV_ASSIGN(thread, nodes[i], make_node(0));
   run_mutators(4, [&](scav_thread *self, size_t) {
     for (size_t i = 0; i < rounds; i++) {
@@ -198,7 +198,7 @@ INSTANTIATE_FOR_BOTH_KINDS(Tags);
 
 TEST_P(Tags, OnlyADeadObjectsLastTagIsReported) {
   Node *kept = make_node(1);
-  Scope scope(thread, kept);
+  scav_root(thread, &kept); // Until the heap is closed.
   EXPECT_EQ(scav_tag_get(thread, kept), 0U);
   scav_tag_set(thread, kept, 1);
   Node *untagged = make_node(2);
