@@ -28,6 +28,8 @@ static address plan_old_space(compaction *plan, bool maximum, size_t *kept_bytes
     if (in_place) {
       end += live;
     } else if (region_at(breaks, block)->pinned || (!maximum && is_dense(live, source))) {
+      // Of the gap below, only whole granules can be given back.
+      *kept_bytes += min_size(source.start - end, 2 * plan->spaces->commits.granule);
       end = source.end;
       live = extent_bytes(source);
     } else {
@@ -89,12 +91,19 @@ static void plan_young_space(compaction *plan, address end, size_t kept_bytes) {
   }
 }
 
+// What `range`, which starts on a granule, counts against the limit, holes included.
+static size_t committed_bytes(const commit_map *commits, extent range) {
+  return align_up(extent_bytes(range), commits->granule) - commit_map_cost(commits, range);
+}
+
 void plan_compaction(compaction *plan, bool maximum) {
   heap_spaces *spaces = plan->spaces;
   young_space_begin_collection(&spaces->young, false);
   spaces->old.gaps = (gap_list){0};
   plan->targets = spaces->young.range;
-  size_t kept_bytes = spaces->non_moving.used;
+  size_t kept_bytes =
+      committed_bytes(&spaces->commits, non_moving_used_range(&spaces->non_moving)) +
+      committed_bytes(&spaces->commits, (extent){spaces->scratch.start, spaces->scratch_top});
   address end = plan_old_space(plan, maximum, &kept_bytes);
   plan_young_space(plan, end, kept_bytes);
 }
