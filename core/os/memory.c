@@ -10,8 +10,8 @@ static void *map_anonymous(size_t bytes, int protection) {
   return memory == MAP_FAILED ? NULL : memory;
 }
 
-static void advise(extent range, int advice) {
-  if (!extent_is_empty(range)) (void)madvise((void *)range.start, extent_bytes(range), advice);
+static bool advise(extent range, int advice) {
+  return extent_is_empty(range) || madvise((void *)range.start, extent_bytes(range), advice) == 0;
 }
 
 extent os_reserve(size_t bytes) {
@@ -61,8 +61,11 @@ void os_flush_instructions(extent code) {
 }
 
 void os_discard(extent range) {
-  advise((extent){align_up(range.start, page_bytes()), align_down(range.end, page_bytes())},
-         MADV_DONTNEED);
+  extent pages = {align_up(range.start, page_bytes()), align_down(range.end, page_bytes())};
+  if (advise(pages, MADV_DONTNEED)) return;
+  // The system refuses for pages that the program has locked, and callers count on the zeroes.
+  (void)munlock((void *)pages.start, extent_bytes(pages));
+  advise(pages, MADV_DONTNEED);
 }
 
 void os_touch(extent range) {

@@ -24,7 +24,7 @@ void os_advise_huge_pages(extent range, bool wanted);
 bool os_protect_code(extent code, bool writable);
 void os_flush_instructions(extent code);
 
-// Gives back the whole pages inside `range`, which then read as zero.
+// Gives back the whole pages inside `range`, which then read as zero and are no longer locked.
 void os_discard(extent range);
 
 // Takes the page faults of `range` now. The contents stay, so other threads may be using it.
