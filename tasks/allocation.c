@@ -57,7 +57,7 @@ static bool claim_locked(allocation *wanted) {
   return claim_buffer(wanted, max_size(sizing_allowance(sizing), FIRST_BUFFER_BYTES));
 }
 
-static bool claim_in_pause(void *context) {
+static bool claim_now(void *context) {
   allocation *wanted = context;
   heap_spaces *spaces = &wanted->thread->head.heap->spaces;
   spaces_lock(spaces);
@@ -93,11 +93,13 @@ static bool fits_buffer(const allocation *wanted) {
 }
 
 static bool claim_memory(allocation *wanted) {
-  pause_request request = {.kind = SCAV_YOUNG, .claim = claim_in_pause, .context = wanted};
+  pause_request request = {.kind = SCAV_YOUNG, .claim = claim_now, .context = wanted};
   while (!fits_buffer(wanted) && !claim_unless_due(wanted, &request.cause)) {
     if (!wanted->may_collect) return false;
     pause_result result = run_pause(wanted->thread, &request);
-    if (result != PAUSE_PREEMPTED) return result == PAUSE_DONE;
+    if (result == PAUSE_EXHAUSTED) return false;
+    // A hook that allocated, though it must not, may have used up the buffer that was claimed.
+    if (result == PAUSE_DONE) return wanted->non_moving || fits_buffer(wanted) || claim_now(wanted);
   }
   return true;
 }
