@@ -167,10 +167,27 @@ static address free_run(heap_spaces *spaces, extent dead) {
   return merged.end;
 }
 
+// Freeing an object rewrites the offset entries of the free chunk above it, so neighbours must go
+// from low to high. Free chunks are used from their ends, so their objects are listed the other
+// way. This reverses the order of those, and leaves the ones from the top where they are.
+static void order_for_sweeping(non_moving_space *space) {
+  void **items = space->young_objects.items;
+  for (size_t low = 0, high = space->young_objects.count; low + 1 < high;) {
+    if ((address)items[low] >= space->swept_top) {
+      low++;
+    } else if ((address)items[--high] < space->swept_top) {
+      void *earlier = items[low];
+      items[low++] = items[high];
+      items[high] = earlier;
+    }
+  }
+}
+
 void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
   non_moving_space *space = &spaces->non_moving;
   vector *young = &space->young_objects;
   size_t still_young = 0;
+  order_for_sweeping(space);
   for (size_t i = 0; i < young->count; i++) {
     address object = (address)young->items[i];
     word header = load_header(object);
@@ -189,6 +206,7 @@ void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
     }
   }
   young->count = still_young;
+  space->swept_top = space->top;
 }
 
 static bool is_dead(const heap_spaces *spaces, chunk found) {
@@ -211,6 +229,7 @@ void non_moving_sweep_all(heap_spaces *spaces) {
       dead.end = next.end;
     at = extent_is_empty(dead) ? next.end : free_run(spaces, dead);
   }
+  space->swept_top = space->top;
 }
 
 void non_moving_clear_marks(heap_spaces *spaces) {

@@ -17,6 +17,7 @@ enum { SIZE_CLASSES = 192 };
 typedef struct non_moving_space {
   extent range;
   address top;
+  address swept_top; // As the last collection left it.
   size_t used;
   size_t young_bytes;
   vector young_objects;
