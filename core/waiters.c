@@ -39,7 +39,7 @@ bool object_is_reached(const scav_heap *heap, address object, bool young_only) {
   if (!young_only)
     return !extent_holds(spaces_object_range(spaces), object) ||
            is_marked(&spaces->marks, object - WORD_BYTES);
-  return !spaces_is_young(spaces, object) || in_to_space(&spaces->young, object) ||
+  return !spaces_is_young(spaces, object) || !needs_scavenging(spaces, object) ||
          (load_header(object) & (HEADER_FORWARDED | HEADER_STAYED));
 }
 

@@ -83,9 +83,4 @@ ALWAYS_INLINE bool claim_object(address object, word *header, word claimed) {
                                      __ATOMIC_RELAXED);
 }
 
-// A reference that the filter accepted may have been updated already, if its slot is a root.
-ALWAYS_INLINE bool needs_scavenging(const heap_spaces *spaces, address object) {
-  return !in_to_space(&spaces->young, object);
-}
-
 #endif

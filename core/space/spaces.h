@@ -56,6 +56,12 @@ static inline bool spaces_is_young(const heap_spaces *spaces, address object) {
          (extent_holds(spaces->non_moving.range, object) && header_age(load_header(object)) > 0);
 }
 
+// In a scavenge, a young reference may have been updated already, if its slot is a root.
+// Nothing orders that update after its block became to-space, so the block may still look free.
+static inline bool needs_scavenging(const heap_spaces *spaces, address object) {
+  return in_from_space(&spaces->young, object) || object < spaces->young.range.start;
+}
+
 // Dirties the card of `slot`, if it has one.
 static inline void spaces_remember(const heap_spaces *spaces, address slot) {
   if (slot < spaces->young.range.start && slot >= spaces->old.range.start)

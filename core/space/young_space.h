@@ -30,9 +30,9 @@ static inline uint8_t *young_block_state(const young_space *young, address at) {
   return SIDE_ENTRY(uint8_t, young->states, BLOCK_SHIFT, at);
 }
 
-static inline bool in_to_space(const young_space *young, address at) {
-  // Relaxed: a block becomes to-space before any address in it is stored anywhere.
-  return LOAD_RELAXED(young_block_state(young, at)) == BLOCK_TO_SPACE;
+static inline bool in_from_space(const young_space *young, address at) {
+  // Relaxed: this bit is set for a block that is in use or kept, and no scavenge round changes it.
+  return (LOAD_RELAXED(young_block_state(young, at)) & BLOCK_IN_USE) != 0;
 }
 
 static inline extent young_space_used_range(const young_space *young) {
