@@ -1,7 +1,8 @@
 // Mutator threads and safepoints.
 //
 // A collection waits until every attached thread is at a safepoint or in a blocking region. So
-// poll in loops that do not allocate, and enter a blocking region around anything that waits.
+// poll in loops that do not allocate, and enter a blocking region around anything that waits. For
+// a thread that is attached to several heaps, a safepoint of one is such a wait for the others.
 #ifndef SCAV_THREAD_H
 #define SCAV_THREAD_H
 
