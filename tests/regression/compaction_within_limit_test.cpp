@@ -46,7 +46,7 @@ TEST_F(CompactionWithinLimit, CountsTheGapsOfOldSpace) {
   collect(SCAV_FULL);
   for (Node *node = list, *next = nullptr; node != nullptr; node = next) {
     next = std::exchange(node->next, nullptr);
-    if (node->value % (MiB / node_bytes) == 0) scav_pin(thread, node);
+    if (node->value % long{MiB / node_bytes} == 0) scav_pin(thread, node);
   }
   expect_full_collection_within_limit();
 }
