@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from compare import bench, operations, pauses, programs, rows
+from compare import bench, example_jvm, operations, pauses, programs, rows
 from compare.bench import Case
 from compare.hotspot import COLLECTORS, FIRST_JDK_WITH_COMPACT_HEADERS, HotSpot, find_jdk
 from compare.plan import Plan
@@ -63,6 +63,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--tuning", type=name, choices=("tuned", "untuned", "both"), help="default: both")
     add("--repeats", type=number, metavar="N", help="timed pauses or runs of each row")
     add("--workers", type=number, metavar="N", help="collector threads, on every tuned side")
+    add("--jvm", action="store_true", help="on Scav, run the Java twins in examples/jvm")
     add("--json", type=Path, metavar="FILE", help="also write the rows to FILE")
     add("--build", type=Path, metavar="DIR", help="use this build as it is, in place of making one")
     return parser.parse_args(arguments)
@@ -84,11 +85,11 @@ def select(cases: list[Case], options: argparse.Namespace) -> list[Case]:
     return [case for case in cases if not options.variant or case.variant in options.variant]
 
 
-def make_build() -> Path:
+def make_build(jvm: bool) -> Path:
     """Also installs the peers, by the same means as the other scripts."""
     packages = "libgc-dev" if find_jdk() else "libgc-dev default-jdk-headless"
     steps = f"""source scripts/lib/common.sh; need {packages}; prepare_programs
-        configure release; quietly build release scav-benchmarks"""
+        configure release; quietly build release scav-benchmarks {"scav-jvm" if jvm else ""}"""
     if subprocess.run(["bash", "-euc", steps, "compare"], cwd=ROOT, check=False).returncode != 0:
         raise CompareError("the build failed")
     return ROOT / "build"
@@ -111,8 +112,11 @@ def run_comparison(options: argparse.Namespace) -> None:
     require_known("collector", options.collector, list(COLLECTORS))
     if options.json and (options.json.is_dir() or not options.json.parent.is_dir()):
         raise CompareError(f"cannot write a file at {options.json}")
-    build = options.build or make_build()
+    build = options.build or make_build(options.jvm)
     listed = bench.list_cases(build / "bin/scav-bench") + operations.list_cases(build / "bin")
+    if options.jvm:
+        require_known("suite", options.suites, example_jvm.SUITES)
+        listed = [case for case in listed if case.suite in example_jvm.SUITES]
     cases = select(listed, options)
     hotspot = prepare_hotspot(build, options.collector)
 
@@ -131,6 +135,7 @@ def run_comparison(options: argparse.Namespace) -> None:
                 mutators=tuple(options.mutators),
                 repeats=options.repeats,
                 workers=options.workers,
+                jvm=options.jvm,
             )
             for row in SUITES[suite](plan, [case for case in cases if case.suite == suite]):
                 found.append(row)  # noqa: PERF402 - one by one, so that a failure keeps the rest

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from compare import bench
+from compare import bench, example_jvm
 from compare.bench import Case, Result
 from compare.hotspot import UNTUNED, Setup, fixed_heap_flags
 from compare.java_log import MIB, Pause, Round, read_rows
 from compare.plan import Plan
-from compare.process import CommandError, progress
+from compare.process import CommandError, CompareError, progress
 from compare.rows import Row, Side, best, require_twins
 
 QUICK_SIZES = (1 << 14, 1 << 21)
@@ -171,6 +171,17 @@ def hold_finals(plan: Plan, contests: Sequence[Contest]) -> None:
                 contest.finals.append(replace(contest.trials[setup], samples=samples))
 
 
+def example_jvm_side(plan: Plan, contest: Contest) -> Side:
+    case, scav = contest.case, contest.scav
+    progress(f"{example_jvm.NAME}: {case}")
+    rounds = example_jvm.run_pauses(plan, scav, 1 + repeats_for(plan, case), java_arguments(case))
+    for round_ in rounds:
+        require_twins(case, example_jvm.NAME, scav.checksum, round_.figures["checksum"])
+        if fault := fault_in(round_, case, scav):
+            raise CompareError(f"{case}: on {example_jvm.NAME}, {fault}")
+    return Side(example_jvm.NAME, [pause.ns for pause in timed_pauses(rounds[1:])])
+
+
 def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     contests: list[Contest] = []
     for case in cases:
@@ -198,7 +209,7 @@ def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     for contest in contests:
         if not contest.finals:
             progress(f"{contest.case} has no peer: no set-up of HotSpot ran the intended pause")
-        ours = scav_side(contest.scav)
+        ours = example_jvm_side(plan, contest) if plan.jvm else scav_side(contest.scav)
         yield Row(
             contest.case, True, "pause", ours, best(contest.finals) if contest.finals else None
         )
@@ -240,7 +251,7 @@ def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     if True in plan.tunings:
         largest = () if plan.sizes or plan.quick else (LINEARITY_SIZE,)
         yield from compare_tuned(plan, at_sizes(cases, sizes + largest))
-    if False in plan.tunings:
+    if False in plan.tunings and not plan.jvm:
         # Promoting everything is itself a tuning; without it, promote is map.
         for case in at_sizes([case for case in cases if case.workload != "promote"], sizes):
             yield from compare_untuned(plan, case)

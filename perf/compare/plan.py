@@ -19,6 +19,8 @@ class Plan:
     """Likewise."""
     repeats: int | None
     workers: int | None
+    jvm: bool = False
+    """Whether Scav's side is the Java twin on examples/jvm."""
 
     @property
     def scav_bench(self) -> Path:

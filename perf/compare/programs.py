@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from compare import bench
+from compare import bench, example_jvm
 from compare.bench import Case, Result
 from compare.hotspot import UNTUNED, Setup, fixed_heap_flags
 from compare.java_log import read_rows
@@ -139,6 +139,9 @@ def compare_case(plan: Plan, case: Case, tuned: bool) -> Iterator[Row]:
 
 
 def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
+    if plan.jvm:
+        yield from example_jvm.compare_programs(plan, cases)
+        return
     if not plan.boehm_bench.exists():
         progress(f"Boehm is left out: there is no {plan.boehm_bench}, which needs libgc 8.2")
     oversubscribed = THREADS_PER_PROCESSOR_OVERSUBSCRIBED * len(os.sched_getaffinity(0))

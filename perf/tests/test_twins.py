@@ -60,6 +60,17 @@ class Twins(TestWithFolder):
         generated = subprocess.check_output([sys.executable, ROOT / "perf/java/wide_types.py"])
         self.assertEqual(generated, (ROOT / "perf/java/Wide.java").read_bytes())
 
+    def test_twins_run_on_the_example_jvm(self) -> None:
+        file = self.folder / "rows.json"
+        options = "--jvm --only map,wide,gcbench,lru,queue --variant default,half-dead --size 4k"
+        options += " --mutators 2 --repeats 1 --quick --collector serial"
+        command = [str(ROOT / "scripts/compare"), *options.split()]
+        subprocess.check_output([*command, f"--build={BUILD}", f"--json={file}"])
+        found = [(row["suite"], row["peer_name"]) for row in json.loads(file.read_text())]
+        suites = [suite for suite, _ in found]
+        self.assertEqual(suites, ["young"] * 2 + ["full"] * 2 + ["programs"] * 3)
+        self.assertEqual(found[-1], ("programs", "hotspot-xint"))
+
     def test_compare_writes_a_row_for_each_peer(self) -> None:
         file = self.folder / "rows.json"
         options = "--only bytes,lru --variant default,half-dead,2x --size 4k --mutators 2 --quick"

@@ -27,6 +27,7 @@ public class Main {
       case "pattern" -> "".split("(a|b)");
       case "sum" -> System.out.println(sum(1));
       case "limit" -> System.out.println(Runtime.getRuntime().maxMemory());
+      case "finalize" -> { for (int i = 0; i < 600_000; i++) new Finalizable(); }
       case "define" -> Definer.defineAll(new java.io.File(args[1]));
       default -> {
         System.out.println("young");
@@ -37,6 +38,11 @@ public class Main {
       }
     }
   }
+}
+class Finalizable {
+  static int sum;
+  protected void finalize() { for (int i = 0; i < 20; i++) sum += i; }
+  byte[] ballast = new byte[64];
 }
 class Definer extends ClassLoader {
   static void defineAll(java.io.File folder) throws Exception {
@@ -100,6 +106,11 @@ class Messages(unittest.TestCase):
         self.assertEqual(self.jvm("-Xmx32M", "Main", "limit").stdout, f"{32 << 20}\n")
         overridden = self.jvm("-Xmx32m", "Main", "limit", options="limit=48m")
         self.assertEqual(overridden.stdout, f"{48 << 20}\n")
+
+    @unittest.skipIf(SANITIZED, "it needs many objects")
+    def test_finalizers_keep_up_with_allocation(self) -> None:
+        finished = self.jvm("-Xmx24m", "-Xmn2m", "Main", "finalize")
+        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
 
     def test_bad_command_lines(self) -> None:
         for arguments, message in (

@@ -26,6 +26,8 @@ NATIVE(figure) {
   set_ulong(slots, figures[part_in(slots)]);
 }
 
+NATIVE(external_bytes) { set_ulong(slots, scav_heap_usage(vm.heap).external); }
+
 NATIVE(pause_nanos) {
   set_ulong(slots, total_pause_ns(part_in(slots) == SCAV_FULL_COLLECTOR ? SCAV_FULL : SCAV_YOUNG));
 }
@@ -34,5 +36,6 @@ const native_entry management_natives[] = {
     {"java/lang/management/ManagementFactory", "install", install},
     {"java/lang/management/ManagementFactory", "figure", figure},
     {"java/lang/management/ManagementFactory", "pauseNanos", pause_nanos},
+    {"java/lang/management/ManagementFactory", "externalBytes", external_bytes},
     {0},
 };

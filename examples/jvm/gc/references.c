@@ -2,12 +2,15 @@
 
 #include "classes/initialize.h"
 #include "classes/loader.h"
+#include "code/interpreter.h"
 #include "natives/natives.h"
 #include "runtime/exceptions.h"
 #include "runtime/thread.h"
 
 // Object, Reference, and then the class that says how strong a reference is.
 enum { REFERENCE_DEPTH = 1, KIND_DEPTH = 2 };
+
+enum { FINALIZERS_PER_LOOK = 1024 };
 
 bool is_referent(const java_field *field) {
   return strcmp(field->name, "referent") == 0 &&
@@ -28,10 +31,17 @@ bool describe_referent(const java_class *cls, scav_weak_field *referent) {
   return false;
 }
 
+// Every so often a thread that makes finalizable objects lets the finalizers catch up. Its first
+// call initialises the class, which starts the threads that run them.
+static bool keep_pace(java_thread *thread) {
+  if (thread->finalizers_registered++ % FINALIZERS_PER_LOOK != 0) return true;
+  java_method *pace = library_method(thread, "java/lang/Cleanup", "keepPace", "()V");
+  return initialize_class(thread, pace->owner) && call_method(thread, pace, (slot[]){0});
+}
+
 object *register_finalizer(java_thread *thread, object *instance) {
   scav_scope scope = SCAV_ROOTS(thread->gc, instance);
-  // Initialising the class starts its threads.
-  bool done = initialize_class(thread, library_class(thread, "java/lang/Cleanup")) &&
+  bool done = keep_pace(thread) &&
               (scav_finalizer_add(thread->gc, instance, NULL) || throw_out_of_memory(thread));
   scav_scope_leave(thread->gc, scope);
   return done ? instance : NULL;

@@ -32,6 +32,15 @@ NATIVE(is_assignable_from) {
   set_int(slots, target->primitive_type ? cls == target : is_subtype(cls, target));
 }
 
+NATIVE(interface_at) {
+  const java_class *cls = class_in(slots);
+  class_loader *loader = cls->element ? vm.boot_loader : cls->loader;
+  return_class(thread, slots,
+               slots[1] < cls->interface_count
+                   ? load_class(thread, loader, cls->interface_names[slots[1]])
+                   : NULL);
+}
+
 // The loader of the nearest frame outside the class library.
 NATIVE(callers_loader) {
   slots[0] = 0;
@@ -80,6 +89,7 @@ const native_entry class_natives[] = {
     {"java/lang/Class", "isAssignableFrom", is_assignable_from},
     {"java/lang/Class", "isPrimitive", is_primitive},
     {"java/lang/Class", "getModifiers", get_modifiers},
+    {"java/lang/Class", "interfaceAt", interface_at},
     {"java/lang/Class", "primitive", primitive_mirror},
     {"java/lang/Class", "callersLoader", callers_loader},
     {"java/lang/Class", "internalName", internal_name},

@@ -10,13 +10,16 @@
 // clang-format off
 // X(Java's name, C's name)
 #define UNARY_FUNCTIONS(X) \
-  X(sqrt, sqrt) X(cbrt, cbrt) X(sin, sin) X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) \
+  X(sqrt, sqrt) X(cbrt, java_cbrt) X(sin, sin) X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) \
   X(atan, atan) X(sinh, sinh) X(cosh, cosh) X(tanh, tanh) X(exp, exp) X(expm1, expm1) X(log, log) \
   X(log10, log10) X(log1p, log1p) X(floor, floor) X(ceil, ceil) X(rint, rint)
 #define BINARY_FUNCTIONS(X) \
   X(pow, java_pow) X(atan2, atan2) X(hypot, hypot) X(copySign, copysign) X(nextAfter, nextafter) \
   X(IEEEremainder, remainder)
 // clang-format on
+
+// The C library's cbrt misses even 27.
+static double java_cbrt(double x) { return (double)cbrtl(x); }
 
 // C makes these cases 1.
 static double java_pow(double x, double y) {
@@ -32,6 +35,11 @@ BINARY_FUNCTIONS(BINARY)
 
 // A slot holds a number's bits, whatever its type.
 NATIVE(same_bits) {}
+
+NATIVE(math_fma) {
+  set_double(slots, fma(get_double(slots), get_double(&slots[2]), get_double(&slots[4])));
+}
+NATIVE(math_scalb) { set_double(slots, scalbn(get_double(slots), get_int(&slots[2]))); }
 
 NATIVE(bit_count) { set_int(slots, __builtin_popcountll(get_ulong(slots))); }
 NATIVE(leading_zeros) {
@@ -70,6 +78,8 @@ const native_entry number_natives[] = {
     {"java/lang/Float", "intBitsToFloat", same_bits},
     {"java/lang/Double", "doubleToRawLongBits", same_bits},
     {"java/lang/Double", "longBitsToDouble", same_bits},
+    {"java/lang/Math", "fma", math_fma},
+    {"java/lang/Math", "scalb", math_scalb},
     {"java/lang/Long", "bitCount", bit_count},
     {"java/lang/Long", "numberOfLeadingZeros", leading_zeros},
     {"scav/Decimal", "shortest", shortest},

@@ -22,6 +22,7 @@ static java_thread *create_thread(size_t asked_bytes) {
   void *stack = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (stack == MAP_FAILED) return NULL;
+  (void)madvise(stack, bytes, MADV_NOHUGEPAGE); // Most threads use a page at each end.
 
   java_thread *thread = allocate(1, sizeof *thread);
   thread->stack = stack;

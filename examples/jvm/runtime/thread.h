@@ -38,6 +38,7 @@ struct java_thread {
 
   scav_handle *peer; // Its java.lang.Thread.
   const struct pending_class *pending_classes;
+  unsigned finalizers_registered;
   parker parker;
   _Atomic(thread_state) state; // Only for display.
 };

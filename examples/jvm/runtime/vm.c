@@ -44,17 +44,28 @@ static void load_core_classes(java_thread *thread) {
   vm.mirror_loader_offset = field_offset(vm.class_class, "loader", "Ljava/lang/ClassLoader;");
 }
 
-// Until the OutOfMemoryError exists, any failure of the VM's ends the process.
+// A class whose initialiser runs out of heap or stack stays unusable, so those that a program needs
+// to report such an error, and to exit, go first.
 static void initialize_core_classes(java_thread *thread) {
-  static const char *const names[] = {"java/lang/String",          "java/lang/Class",
-                                      "java/lang/ClassLoader",     "java/lang/Thread",
-                                      "java/lang/System",          "java/lang/StackOverflowError",
+  static const char *const names[] = {"java/lang/String",
+                                      "java/lang/Class",
+                                      "java/lang/ClassLoader",
+                                      "java/lang/Thread",
+                                      "java/lang/System",
+                                      "java/lang/Runtime",
+                                      "java/lang/Integer",
+                                      "java/lang/Long",
+                                      "java/lang/Character",
+                                      "java/lang/Boolean",
+                                      "java/nio/charset/StandardCharsets",
+                                      "java/lang/StackOverflowError",
                                       "java/lang/OutOfMemoryError"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     if (!initialize_class(thread, library_class(thread, names[i])))
       fatal("cannot initialise %s", names[i]);
 }
 
+// Until this exists, an exception that the VM would throw ends the process.
 static void make_out_of_memory_error(java_thread *thread) {
   java_method *constructor =
       library_method(thread, "java/lang/OutOfMemoryError", "<init>", "(Ljava/lang/String;)V");

@@ -66,7 +66,7 @@ public final class SimplePattern {
       case 'D':
       case 'S':
       case 'W':
-        return negate(escape(Character.toLowerCase(name)));
+        return escape(Character.toLowerCase(name)).negate();
       case 't':
         return c -> c == '\t';
       case 'n':
@@ -79,10 +79,6 @@ public final class SimplePattern {
     }
   }
 
-  private static IntPredicate negate(IntPredicate accepts) {
-    return c -> !accepts.test(c);
-  }
-
   private IntPredicate characterClass() {
     boolean negated = skip('^');
     IntPredicate union = c -> false;
@@ -90,11 +86,9 @@ public final class SimplePattern {
       char low = next();
       if (low == '[' || low == '&') throw unsupported();
       char high = low != '\\' && !pattern.startsWith("-]", position) && skip('-') ? next() : low;
-      IntPredicate earlier = union,
-          member = low == '\\' ? escape(next()) : c -> c >= low && c <= high;
-      union = c -> earlier.test(c) || member.test(c);
+      union = union.or(low == '\\' ? escape(next()) : c -> c >= low && c <= high);
     }
-    return negated ? negate(union) : union;
+    return negated ? union.negate() : union;
   }
 
   /** The end of the match that starts at an index, or -1. */
@@ -140,8 +134,8 @@ public final class SimplePattern {
     return pieces.toArray(new String[0]);
   }
 
-  public String replaceAll(String text, String replacement) {
+  public String replace(String text, String replacement, int most) {
     if (replacement.contains("$") || replacement.contains("\\")) throw unsupported();
-    return String.join(replacement, pieces(text, 0, 0));
+    return String.join(replacement, pieces(text, most + 1, 0));
   }
 }

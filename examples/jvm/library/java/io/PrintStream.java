@@ -25,6 +25,18 @@ public class PrintStream extends OutputStream implements Appendable {
       throw new UnsupportedOperationException("PrintStream writes only UTF-8, not " + charset);
   }
 
+  public PrintStream(String path) throws FileNotFoundException {
+    this(new FileOutputStream(path));
+  }
+
+  public PrintStream(File file) throws FileNotFoundException {
+    this(file.getPath());
+  }
+
+  public PrintStream(OutputStream out, boolean flushes, Charset charset) {
+    this(out, flushes, charset.name());
+  }
+
   public void write(int value) {
     write(new byte[] {(byte) value}, 0, 1);
   }
@@ -160,5 +172,13 @@ public class PrintStream extends OutputStream implements Appendable {
 
   public void println(double value) {
     println(String.valueOf(value));
+  }
+
+  public PrintStream append(CharSequence text, int start, int end) {
+    return append(text.subSequence(start, end));
+  }
+
+  public void writeBytes(byte[] bytes) {
+    write(bytes, 0, bytes.length);
   }
 }

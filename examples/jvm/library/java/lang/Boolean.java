@@ -58,4 +58,16 @@ public final class Boolean implements Comparable<Boolean>, Serializable {
   public String toString() {
     return toString(value);
   }
+
+  public static boolean logicalAnd(boolean x, boolean y) {
+    return x && y;
+  }
+
+  public static boolean logicalOr(boolean x, boolean y) {
+    return x || y;
+  }
+
+  public static boolean logicalXor(boolean x, boolean y) {
+    return x ^ y;
+  }
 }

@@ -165,6 +165,30 @@ public final class Character implements Comparable<Character>, Serializable {
     return new char[] {(char) (0xd800 | point - 0x10000 >> 10), (char) (0xdc00 | point & 0x3ff)};
   }
 
+  public static boolean isISOControl(char c) {
+    return c < ' ' || (c >= 0x7f && c < 0xa0);
+  }
+
+  public static boolean isSpaceChar(char c) {
+    return c == ' ' || c == 0xa0;
+  }
+
+  public static boolean isJavaIdentifierStart(char c) {
+    return isLetter(c) || c == '_' || c == '$';
+  }
+
+  public static boolean isJavaIdentifierPart(char c) {
+    return isJavaIdentifierStart(c) || isDigit(c);
+  }
+
+  public static int digit(int c, int radix) {
+    return c > MAX_VALUE ? -1 : digit((char) c, radix);
+  }
+
+  public static int getNumericValue(int c) {
+    return digit(c, MAX_RADIX);
+  }
+
   private static native boolean isWideLetter(int c);
 
   private static native int wideUpperCase(int c);

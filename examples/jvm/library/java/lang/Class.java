@@ -6,6 +6,8 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 import scav.Upcalls;
 
 /** Only the VM makes these, and it sets the first two fields. */
@@ -136,6 +138,23 @@ public final class Class<T> {
         : loader.getResourceAsStream(path.startsWith("/") ? path.substring(1) : folder + path);
   }
 
+  public Class<?> componentType() {
+    return getComponentType();
+  }
+
+  public String getCanonicalName() {
+    if (isArray()) return getComponentType().getCanonicalName() + "[]";
+    return nestedName() == null
+        ? getName()
+        : isAnonymousClass() ? null : getName().replace('$', '.');
+  }
+
+  public Class<?>[] getInterfaces() {
+    List<Class<?>> found = new ArrayList<>();
+    for (Class<?> next; (next = interfaceAt(found.size())) != null; ) found.add(next);
+    return found.toArray(new Class<?>[0]);
+  }
+
   public native Class<? super T> getSuperclass();
 
   public native Class<?> getComponentType();
@@ -151,6 +170,9 @@ public final class Class<T> {
   static native <T> Class<T> primitive(char descriptor);
 
   private static native ClassLoader callersLoader();
+
+  /** Null past the last. */
+  private native Class<?> interfaceAt(int index);
 
   private native String internalName();
 

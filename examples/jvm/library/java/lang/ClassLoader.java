@@ -105,6 +105,19 @@ public abstract class ClassLoader {
     }
   }
 
+  protected final Class<?> defineClass(byte[] bytes, int offset, int length) {
+    return defineClass(null, bytes, offset, length);
+  }
+
+  /** Sees only the class library. */
+  public static ClassLoader getPlatformClassLoader() {
+    return Platform.LOADER;
+  }
+
+  private static final class Platform {
+    static final ClassLoader LOADER = new ClassLoader("platform", null) {};
+  }
+
   private native long register(boolean isSystem);
 
   private native Class<?> lookUp(long address, String name);

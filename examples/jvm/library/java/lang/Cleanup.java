@@ -10,6 +10,7 @@ import java.util.Deque;
  * that a slow finalizer holds up no reference. They start when the first of either is made.
  */
 public final class Cleanup {
+  private static final int LONG_BACKLOG = 4096;
   private static final Object lock = new Object();
   private static final boolean[] tookFinalizable = new boolean[1];
   private static final Deque<Object> finalizable =
@@ -89,6 +90,18 @@ public final class Cleanup {
       finalizable.poll();
       if (finalizable.isEmpty()) lock.notifyAll();
     }
+  }
+
+  public static int pendingFinalizers() {
+    drain();
+    synchronized (lock) {
+      return finalizable.size();
+    }
+  }
+
+  /** The pause is short and fixed, since a finalizer may be waiting for the caller. */
+  private static void keepPace() {
+    if (pendingFinalizers() > LONG_BACKLOG && Thread.currentThread() != finalizer) Thread.pause(2);
   }
 
   static void awaitFinalizers() {

@@ -40,4 +40,13 @@ final class Digits {
     throw new NumberFormatException(
         "For input string: \"" + text + (radix == 10 ? "\"" : "\" under radix " + radix));
   }
+
+  /** Reads a sign, and then 0x, # or 0 as the radix. */
+  static long decode(String text, long min, long max) {
+    String sign = text.startsWith("-") || text.startsWith("+") ? text.substring(0, 1) : "",
+        rest = text.substring(sign.length());
+    int prefix = rest.startsWith("0x") || rest.startsWith("0X") ? 2 : rest.startsWith("#") ? 1 : 0;
+    return parse(
+        sign + rest.substring(prefix), prefix > 0 ? 16 : rest.startsWith("0") ? 8 : 10, min, max);
+  }
 }

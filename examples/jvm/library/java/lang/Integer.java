@@ -189,4 +189,20 @@ public final class Integer extends Number implements Comparable<Integer> {
   public static int reverseBytes(int value) {
     return (int) (Long.reverseBytes(value) >> SIZE);
   }
+
+  public static Integer decode(String text) {
+    return (int) Digits.decode(text, MIN_VALUE, MAX_VALUE);
+  }
+
+  public static int parseInt(CharSequence text, int start, int end, int radix) {
+    return parseInt(text.subSequence(start, end).toString(), radix);
+  }
+
+  public static int parseUnsignedInt(String text) {
+    return parseUnsignedInt(text, 10);
+  }
+
+  public static int parseUnsignedInt(String text, int radix) {
+    return (int) Digits.parse(text, radix, 0, toUnsignedLong(-1));
+  }
 }

@@ -187,6 +187,23 @@ public final class Long extends Number implements Comparable<Long> {
     return reversed;
   }
 
+  public static Long decode(String text) {
+    return Digits.decode(text, MIN_VALUE, MAX_VALUE);
+  }
+
+  public static long parseUnsignedLong(String text) {
+    return parseUnsignedLong(text, 10);
+  }
+
+  public static long parseUnsignedLong(String text, int radix) {
+    if (text.length() < 3 || text.startsWith("-")) return Digits.parse(text, radix, 0, MAX_VALUE);
+    int last = text.length() - 1;
+    long digit = parseLong(text.substring(last), radix);
+    return Digits.parse(text.substring(0, last), radix, 0, divideUnsigned(-1 - digit, radix))
+            * radix
+        + digit;
+  }
+
   public static native int bitCount(long value);
 
   public static native int numberOfLeadingZeros(long value);

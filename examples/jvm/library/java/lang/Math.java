@@ -165,6 +165,59 @@ public final class Math {
     return generator.nextDouble();
   }
 
+  public static int decrementExact(int x) {
+    return subtractExact(x, 1);
+  }
+
+  public static long incrementExact(long x) {
+    return addExact(x, 1);
+  }
+
+  public static long decrementExact(long x) {
+    return subtractExact(x, 1);
+  }
+
+  public static long negateExact(long x) {
+    return subtractExact(0, x);
+  }
+
+  public static int absExact(int x) {
+    return x < 0 ? negateExact(x) : x;
+  }
+
+  public static long multiplyFull(int x, int y) {
+    return (long) x * y;
+  }
+
+  public static long multiplyHigh(long x, long y) {
+    long xLow = x & 0xffffffffL,
+        yLow = y & 0xffffffffL,
+        middle = (x >> 32) * yLow + (xLow * yLow >>> 32);
+    return (x >> 32) * (y >> 32)
+        + (middle >> 32)
+        + ((middle & 0xffffffffL) + xLow * (y >> 32) >> 32);
+  }
+
+  public static float copySign(float x, float y) {
+    return (float) copySign((double) x, y);
+  }
+
+  public static float ulp(float x) {
+    return Float.intBitsToFloat(Float.floatToRawIntBits(abs(x)) + 1) - abs(x);
+  }
+
+  public static double nextDown(double x) {
+    return -nextUp(-x);
+  }
+
+  public static int getExponent(double x) {
+    return (int) (Double.doubleToRawLongBits(x) >> 52 & 0x7ff) - 1023;
+  }
+
+  public static native double fma(double x, double y, double addend);
+
+  public static native double scalb(double x, int exponent);
+
   public static native double sqrt(double x);
 
   public static native double cbrt(double x);

@@ -54,6 +54,10 @@ public final class String implements CharSequence, Comparable<String>, Serializa
     chars = charset.toChars(bytes, start, start + count);
   }
 
+  public String(byte[] bytes, int start, int count, String charset) {
+    this(bytes, start, count, Charset.forName(charset));
+  }
+
   public String(StringBuilder builder) {
     this(builder.toString());
   }
@@ -306,6 +310,25 @@ public final class String implements CharSequence, Comparable<String>, Serializa
     return substring(0, end);
   }
 
+  public boolean contentEquals(StringBuffer other) {
+    return equals(other.toString());
+  }
+
+  public boolean regionMatches(
+      boolean ignoreCase, int start, String other, int otherStart, int count) {
+    return ignoreCase
+        ? toLowerCase().regionMatches(start, other.toLowerCase(), otherStart, count)
+        : regionMatches(start, other, otherStart, count);
+  }
+
+  public String replaceFirst(String pattern, String replacement) {
+    return new SimplePattern(pattern).replace(this, replacement, 1);
+  }
+
+  public static String copyValueOf(char[] chars, int start, int count) {
+    return new String(chars, start, count);
+  }
+
   public String[] split(String pattern) {
     return split(pattern, 0);
   }
@@ -319,7 +342,7 @@ public final class String implements CharSequence, Comparable<String>, Serializa
   }
 
   public String replaceAll(String pattern, String replacement) {
-    return new SimplePattern(pattern).replaceAll(this, replacement);
+    return new SimplePattern(pattern).replace(this, replacement, Integer.MAX_VALUE - 1);
   }
 
   public String formatted(Object... arguments) {

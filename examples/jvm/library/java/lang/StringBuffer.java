@@ -174,4 +174,46 @@ public final class StringBuffer implements CharSequence, Appendable, Serializabl
   public synchronized String toString() {
     return text.toString();
   }
+
+  public synchronized StringBuffer insert(int index, double value) {
+    text.insert(index, value);
+    return this;
+  }
+
+  public synchronized StringBuffer insert(int index, float value) {
+    text.insert(index, value);
+    return this;
+  }
+
+  public synchronized StringBuffer insert(int index, boolean value) {
+    text.insert(index, value);
+    return this;
+  }
+
+  public synchronized StringBuffer insert(int index, char[] value) {
+    text.insert(index, value);
+    return this;
+  }
+
+  public synchronized StringBuffer insert(int index, CharSequence value) {
+    text.insert(index, value);
+    return this;
+  }
+
+  public synchronized StringBuffer append(CharSequence more, int start, int end) {
+    text.append(more, start, end);
+    return this;
+  }
+
+  public synchronized int indexOf(String part, int from) {
+    return text.indexOf(part, from);
+  }
+
+  public synchronized void getChars(int start, int end, char[] to, int toStart) {
+    text.getChars(start, end, to, toStart);
+  }
+
+  public synchronized void trimToSize() {
+    text.trimToSize();
+  }
 }

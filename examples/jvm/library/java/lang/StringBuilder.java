@@ -232,4 +232,12 @@ public final class StringBuilder
   public String toString() {
     return new String(chars, 0, length);
   }
+
+  public int lastIndexOf(String part, int from) {
+    return toString().lastIndexOf(part, from);
+  }
+
+  public int codePointAt(int index) {
+    return substring(checked(index), Math.min(index + 2, length)).codePointAt(0);
+  }
 }

@@ -54,11 +54,19 @@ public class Thread implements Runnable {
   }
 
   public Thread(String name) {
-    this(null, name);
+    this(null, null, name);
   }
 
   public Thread(Runnable target, String name) {
     this(null, target, name, 0);
+  }
+
+  public Thread(ThreadGroup group, Runnable target) {
+    this(target);
+  }
+
+  public Thread(ThreadGroup group, String name) {
+    this(name);
   }
 
   public Thread(ThreadGroup group, Runnable target, String name) {
@@ -109,6 +117,28 @@ public class Thread implements Runnable {
       if (deadline == null) wait();
       else if (!deadline.await(this)) return;
     }
+  }
+
+  public final void join(long millis, int nanos) throws InterruptedException {
+    join(nanos > 0 ? millis + 1 : millis);
+  }
+
+  public final ThreadGroup getThreadGroup() {
+    return ThreadGroup.MAIN;
+  }
+
+  public StackTraceElement[] getStackTrace() {
+    if (this != currentThread())
+      throw new UnsupportedOperationException("The stack trace of another thread");
+    return new Throwable().getStackTrace();
+  }
+
+  public static void dumpStack() {
+    new Exception("Stack trace").printStackTrace();
+  }
+
+  public static UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
+    return defaultHandler;
   }
 
   public void interrupt() {
@@ -254,7 +284,7 @@ public class Thread implements Runnable {
 
   private native long adopt();
 
-  private static native void pause(long millis);
+  static native void pause(long millis);
 
   private static native void interrupt(long address);
 

@@ -576,4 +576,76 @@ public final class Arrays {
   public static int binarySearch(double[] values, int from, int to, double key) {
     return search(from, to, i -> Double.compare(values[i], key));
   }
+
+  public static int mismatch(byte[] x, byte[] y) {
+    int common = Math.min(x.length, y.length);
+    for (int i = 0; i < common; i++) if (x[i] != y[i]) return i;
+    return x.length == y.length ? -1 : common;
+  }
+
+  public static int compare(byte[] x, byte[] y) {
+    int i = mismatch(x, y);
+    return i < 0 || i == x.length || i == y.length ? x.length - y.length : Byte.compare(x[i], y[i]);
+  }
+
+  public static boolean equals(byte[] x, int xFrom, int xTo, byte[] y, int yFrom, int yTo) {
+    checkRange(xFrom, xTo, x.length);
+    checkRange(yFrom, yTo, y.length);
+    return equals(copyOfRange(x, xFrom, xTo), copyOfRange(y, yFrom, yTo));
+  }
+
+  public static int mismatch(char[] x, char[] y) {
+    int common = Math.min(x.length, y.length);
+    for (int i = 0; i < common; i++) if (x[i] != y[i]) return i;
+    return x.length == y.length ? -1 : common;
+  }
+
+  public static int compare(char[] x, char[] y) {
+    int i = mismatch(x, y);
+    return i < 0 || i == x.length || i == y.length
+        ? x.length - y.length
+        : Character.compare(x[i], y[i]);
+  }
+
+  public static boolean equals(char[] x, int xFrom, int xTo, char[] y, int yFrom, int yTo) {
+    checkRange(xFrom, xTo, x.length);
+    checkRange(yFrom, yTo, y.length);
+    return equals(copyOfRange(x, xFrom, xTo), copyOfRange(y, yFrom, yTo));
+  }
+
+  public static int mismatch(int[] x, int[] y) {
+    int common = Math.min(x.length, y.length);
+    for (int i = 0; i < common; i++) if (x[i] != y[i]) return i;
+    return x.length == y.length ? -1 : common;
+  }
+
+  public static int compare(int[] x, int[] y) {
+    int i = mismatch(x, y);
+    return i < 0 || i == x.length || i == y.length
+        ? x.length - y.length
+        : Integer.compare(x[i], y[i]);
+  }
+
+  public static boolean equals(int[] x, int xFrom, int xTo, int[] y, int yFrom, int yTo) {
+    checkRange(xFrom, xTo, x.length);
+    checkRange(yFrom, yTo, y.length);
+    return equals(copyOfRange(x, xFrom, xTo), copyOfRange(y, yFrom, yTo));
+  }
+
+  public static int mismatch(long[] x, long[] y) {
+    int common = Math.min(x.length, y.length);
+    for (int i = 0; i < common; i++) if (x[i] != y[i]) return i;
+    return x.length == y.length ? -1 : common;
+  }
+
+  public static int compare(long[] x, long[] y) {
+    int i = mismatch(x, y);
+    return i < 0 || i == x.length || i == y.length ? x.length - y.length : Long.compare(x[i], y[i]);
+  }
+
+  public static boolean equals(long[] x, int xFrom, int xTo, long[] y, int yFrom, int yTo) {
+    checkRange(xFrom, xTo, x.length);
+    checkRange(yFrom, yTo, y.length);
+    return equals(copyOfRange(x, xFrom, xTo), copyOfRange(y, yFrom, yTo));
+  }
 }

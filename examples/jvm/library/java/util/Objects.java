@@ -76,4 +76,8 @@ public final class Objects {
   public static int checkFromIndexSize(int from, int size, int length) {
     return checkFromToIndex(from, from + size, length);
   }
+
+  public static <T> T requireNonNullElseGet(T value, Supplier<? extends T> otherwise) {
+    return value != null ? value : requireNonNull(otherwise.get());
+  }
 }

@@ -82,4 +82,9 @@ public final class Optional<T> {
   public String toString() {
     return value == null ? "Optional.empty" : "Optional[" + value + "]";
   }
+
+  public void ifPresentOrElse(Consumer<? super T> action, Runnable otherwise) {
+    if (value != null) action.accept(value);
+    else otherwise.run();
+  }
 }

@@ -158,4 +158,9 @@ public class Vector<E> extends AbstractList<E> implements RandomAccess, Cloneabl
       }
     };
   }
+
+  public synchronized int indexOf(Object element, int from) {
+    int index = from < size() ? list.subList(from, size()).indexOf(element) : -1;
+    return index < 0 ? -1 : from + index;
+  }
 }

@@ -21,6 +21,16 @@ public final class ManagementFactory {
           return usage(figure(0) + figure(1) + figure(2), Runtime.getRuntime().totalMemory());
         }
 
+        /** What classes that can be unloaded take, by estimate. */
+        public MemoryUsage getNonHeapMemoryUsage() {
+          long used = externalBytes();
+          return new MemoryUsage(-1, used, used, -1);
+        }
+
+        public int getObjectPendingFinalizationCount() {
+          return Cleanup.pendingFinalizers();
+        }
+
         public void gc() {
           System.gc();
         }
@@ -114,6 +124,8 @@ public final class ManagementFactory {
 
   /** Returns the part's bean, which is the given one only if it had none. */
   private static native Object install(int part, Object bean);
+
+  private static native long externalBytes();
 
   private static native long figure(int part);
 

@@ -1,5 +1,7 @@
 package java.util.function;
 
+import java.util.Objects;
+
 public interface Predicate<T> {
   boolean test(T value);
 
@@ -17,5 +19,9 @@ public interface Predicate<T> {
 
   static <T> Predicate<T> not(Predicate<? super T> other) {
     return value -> !other.test(value);
+  }
+
+  static <T> Predicate<T> isEqual(Object wanted) {
+    return value -> Objects.equals(wanted, value);
   }
 }

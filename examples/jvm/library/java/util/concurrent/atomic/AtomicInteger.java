@@ -96,4 +96,24 @@ public class AtomicInteger extends Number {
   public double doubleValue() {
     return value;
   }
+
+  public final int compareAndExchange(int expected, int newValue) {
+    return getAndUpdate(old -> old == expected ? newValue : old);
+  }
+
+  public final boolean weakCompareAndSetVolatile(int expected, int newValue) {
+    return compareAndSet(expected, newValue);
+  }
+
+  public final int getAcquire() {
+    return value;
+  }
+
+  public final int getPlain() {
+    return value;
+  }
+
+  public final void setRelease(int newValue) {
+    value = newValue;
+  }
 }

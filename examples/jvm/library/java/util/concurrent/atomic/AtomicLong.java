@@ -96,4 +96,24 @@ public class AtomicLong extends Number {
   public double doubleValue() {
     return value;
   }
+
+  public final long compareAndExchange(long expected, long newValue) {
+    return getAndUpdate(old -> old == expected ? newValue : old);
+  }
+
+  public final boolean weakCompareAndSetVolatile(long expected, long newValue) {
+    return compareAndSet(expected, newValue);
+  }
+
+  public final long getAcquire() {
+    return value;
+  }
+
+  public final long getPlain() {
+    return value;
+  }
+
+  public final void setRelease(long newValue) {
+    value = newValue;
+  }
 }
