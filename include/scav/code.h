@@ -29,7 +29,8 @@ typedef struct scav_code_spec {
   scav_loader *loader;
 } scav_code_spec;
 
-// Call it once the references are written, with no safepoint between. Returns NULL on failure.
+// Call it once the references are written, with no safepoint between. A reference belongs to one
+// registration at a time. Returns NULL on failure.
 SCAV_API scav_code *scav_code_register(scav_thread *thread, const scav_code_spec *spec,
                                        scav_error *error);
 

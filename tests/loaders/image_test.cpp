@@ -30,8 +30,8 @@ TEST_P(Image, SlotsOfEveryLayoutAreRootsUntilItIsRemoved) {
   custom.layout = SCAV_CUSTOM;
   custom.alignment = 64;
   custom.scan = [](void *object, scav_visitor *visitor) { scav_visit_slot(visitor, object); };
-  std::vector<Node **> slots;
-  for (int i = 0; i < 3000; i++) slots.push_back(&append<Node>(node_type)->other);
+  std::vector<Node **> slots(3000);
+  for (Node **&slot : slots) slot = &append<Node>(node_type)->other;
   append<char>(bytes_type, 13);
   slots.push_back(append<Node *>(array_type, 200) + 199);
   slots.push_back(append<Node *>(register_type(custom), 8));
