@@ -8,7 +8,7 @@
 #include <scav/object.h>
 #include <scav/weak.h>
 
-enum { ENTRIES_PER_PART = 4096 };
+enum { ENTRIES_PER_PART = 4096, DESTRUCTORS_PER_TURN = 32 };
 
 // A source of the entries in two runs of a list, or in a scavenge only the young one.
 typedef struct mortal_source {
@@ -28,7 +28,9 @@ typedef struct registry {
 typedef struct deliveries {
   pthread_mutex_t lock;
   pthread_cond_t changed;
-  bool pending; // Written under the lock; a relaxed read without it is only a hint.
+  // Both are written under the lock; a relaxed read without it is only a hint.
+  bool pending;
+  bool destructors_pending;
   bool closed;
   registry finalizers;
   registry destructors;
@@ -185,37 +187,46 @@ static bool has_entries(const deliveries *store) {
          mortal_list_dead(&store->destructors.list) > 0;
 }
 
+// Threads poll these flags, so they are written only to change them.
+static void update_flags_and_unlock(deliveries *store) {
+  bool destructors = mortal_list_dead(&store->destructors.list) > 0;
+  if (store->destructors_pending != destructors)
+    STORE_RELAXED(&store->destructors_pending, destructors);
+  if (store->pending != has_entries(store)) STORE_RELAXED(&store->pending, !store->pending);
+  pthread_mutex_unlock(&store->lock);
+}
+
 void deliveries_end_collection(scav_heap *heap) {
   deliveries *store = heap->deliveries;
   if (store->finalizers.in_use) mortal_list_age(&store->finalizers.list, heap);
   if (store->destructors.in_use) mortal_list_age(&store->destructors.list, heap);
-  if (store->pending || !has_entries(store)) return;
+  if (!has_entries(store)) return;
   pthread_mutex_lock(&store->lock);
-  STORE_RELAXED(&store->pending, true);
   pthread_cond_broadcast(&store->changed);
-  pthread_mutex_unlock(&store->lock);
+  update_flags_and_unlock(store);
 }
 
 bool scav_deliveries_pending(const scav_heap *heap) {
   return LOAD_RELAXED(&heap->deliveries->pending);
 }
 
-static void unlock_after_taking(deliveries *store) {
-  STORE_RELAXED(&store->pending, has_entries(store));
-  pthread_mutex_unlock(&store->lock);
-}
-
 size_t scav_run_destructors(scav_thread *thread) {
   mutator_check_running(mutator_from(thread), __func__);
   deliveries *store = thread->heap->deliveries;
   size_t count = 0;
-  for (mortal entry; scav_deliveries_pending(thread->heap); count++) {
+  while (LOAD_RELAXED(&store->destructors_pending)) {
+    mortal due[DESTRUCTORS_PER_TURN];
+    size_t taken = 0;
     pthread_mutex_lock(&store->lock);
-    bool taken = mortal_list_take_dead(&store->destructors.list, &entry);
-    unlock_after_taking(store);
-    if (!taken) break;
-    remains_destroy(entry.data);
-    scav_poll(thread);
+    while (taken < DESTRUCTORS_PER_TURN &&
+           mortal_list_take_dead(&store->destructors.list, &due[taken]))
+      taken++;
+    update_flags_and_unlock(store);
+    for (size_t i = 0; i < taken; i++) {
+      remains_destroy(due[i].data);
+      scav_poll(thread);
+    }
+    count += taken;
   }
   return count;
 }
@@ -240,7 +251,7 @@ bool scav_next_delivery(scav_thread *thread, scav_delivery *delivery) {
   bool cleared = store->cleared != 0;
   if (cleared) entry.object = take_cleared(thread);
   bool taken = cleared || mortal_list_take_dead(&store->finalizers.list, &entry);
-  unlock_after_taking(store);
+  update_flags_and_unlock(store);
   if (taken)
     *delivery = (scav_delivery){cleared ? SCAV_CLEARED : SCAV_FINALIZABLE, (void *)entry.object,
                                 entry.data};

@@ -35,7 +35,7 @@ typedef void (*scav_moved_fn)(void *object, const void *old_address);
 
 // Releases what a dead object owned. It runs once, outside pauses (see scav/weak.h), or else as the
 // heap is destroyed. `copy` is outside the heap and lasts for the call; `moved` has repaired it,
-// and its declared slots hold null_value. The slots of a custom object are stale.
+// and its declared slots hold null_value. The slots of a custom object are stale. It must return.
 typedef void (*scav_destructor_fn)(void *copy, void *type_data);
 
 // Fields that do not keep their targets alive. They are read and written like any other, barrier

@@ -1,8 +1,10 @@
 """Every operation runs, and scripts/compare sets it beside its equivalents."""
 
 import json
+import os
 import subprocess
 import unittest
+from unittest import mock
 
 from compare import bench, operations
 from compare.hotspot import find_jdk
@@ -15,6 +17,7 @@ PROGRAM = operations.scav_program(BUILD / "bin", "shared")
 
 class Operations(TestWithFolder):
     def test_each_one_runs_on_two_threads(self) -> None:
+        self.enterContext(mock.patch.dict(os.environ, SCAV_OPTIONS="pretouch=false"))
         lines = run(PROGRAM, "--json", "--repeats", 1, "--mutators", 2, "--size", 100).lines
         cases = bench.list_cases(PROGRAM)
         listed = [(case.workload, 0 if case.own_size else 100) for case in cases]

@@ -211,6 +211,44 @@ TEST_P(Finalization, DestroyingTheHeapRunsTheDestructorsThatAreLeft) {
   EXPECT_THAT(destroyed, UnorderedElementsAre(1, 2, 3));
 }
 
+TEST_P(Finalization, WhatAThreadAddedOutlastsTheThread) {
+  constexpr size_t each = 100;
+  open();
+  scav_type type = resource_type();
+  run_mutators(3, [&](scav_thread *self, size_t) {
+    for (size_t i = 0; i < each; i++) {
+      auto *resource = static_cast<Resource *>(scav_alloc(self, type));
+      resource->own_id = &resource->id;
+      EXPECT_TRUE(scav_finalizer_add(self, scav_alloc(self, node_type), nullptr));
+    }
+  });
+  collect(GetParam());
+  EXPECT_EQ(drain().size(), 3 * each);
+  EXPECT_EQ(destroyed.size(), 3 * each);
+}
+
+TEST_P(Finalization, ADestructorMayAllocateAndCollect) {
+  struct Chain {
+    Finalization *test;
+    scav_type type;
+    int left;
+  } chain{this, {}, 4};
+  open();
+  scav_type_spec spec{};
+  spec.data = &chain;
+  spec.destructor = [](void *, void *data) {
+    auto *links = static_cast<Chain *>(data);
+    if (--links->left == 0) return;
+    scav_alloc(links->test->thread, links->type);
+    if (links->left % 2 == 0) links->test->collect(GetParam());
+  };
+  scav_alloc(thread, chain.type = register_type(spec));
+  collect(GetParam());
+  EXPECT_EQ(scav_run_destructors(thread), 1U);
+  close();
+  EXPECT_EQ(chain.left, 0);
+}
+
 TEST_P(Finalization, AnArraysDestructorSeesItsLengthAndElements) {
   open();
   std::vector<std::string> texts;
