@@ -42,7 +42,7 @@ enum {
   FILLER_CLAIMED = 2 // A thread is zeroing the gap to make an object of it.
 };
 
-static inline word *header_of(address object) { return word_at(object) - 1; }
+static inline word *header_of(address object) { return word_at(object - WORD_BYTES); }
 
 // Atomic, since workers race to claim objects and mutators to pin and hash them.
 static inline word load_header(address object) { return LOAD_RELAXED(header_of(object)); }
