@@ -80,7 +80,7 @@ static void pin(mutator *m, loop *self) {
 
 static void add_global(mutator *m, size_t index) {
   static scav_value *slots;
-  if (index == 0) slots = allocate(scav_length((void *)boxes), sizeof *slots);
+  if (slots == NULL) slots = allocate(scav_length((void *)boxes), sizeof *slots);
   slots[index] = (scav_value)boxes[index];
   add_static_roots(m, &slots[index], 1);
 }
