@@ -17,34 +17,43 @@ static size_t free_bytes(const sizing_policy *sizing) {
   return subtract_or_zero(sizing->spaces->commits.budget, spaces_used(sizing->spaces));
 }
 
-static size_t expected_copy(const sizing_policy *sizing) {
-  return sizing->expected_survivors + sizing->expected_promotion;
+static size_t copy_reserve(const sizing_policy *sizing) {
+  if (sizing->options->full_only) return 0;
+  return sizing->expected_survivors + sizing->expected_survivors / 8;
+}
+
+// What young space may take: survivors, eden, and room to copy into.
+static size_t young_share(const sizing_policy *sizing) {
+  size_t wanted = sizing->options->young_size;
+  if (!wanted) wanted = sizing->spaces->young.used + sizing->eden_target + copy_reserve(sizing);
+  return min_size(wanted, sizing->young_allowance);
 }
 
 static void start_cycle(sizing_policy *sizing) {
-  size_t fixed = sizing->options->young_size;
-  if (fixed) {
-    size_t taken = sizing->spaces->young.used + max_size(sizing->expected_survivors, fixed / 8);
-    sizing->eden_target = max_size(subtract_or_zero(fixed, taken), fixed / 4);
-  }
-  // Leave room to copy into. A full collection needs none.
-  size_t room = subtract_or_zero(free_bytes(sizing), sizing->spaces->commits.granule);
-  room = max_size(room, free_bytes(sizing) / 2);
-  size_t reserve = clamp_size(2 * expected_copy(sizing), room / 8, room / 2);
-  sizing->eden_budget =
-      min_size(sizing->eden_target, sizing->options->full_only ? room : room - reserve);
+  size_t share = young_share(sizing);
+  size_t eden = subtract_or_zero(share, sizing->spaces->young.used + copy_reserve(sizing));
+  eden = max_size(eden, share / 4);
+  if (sizing->options->young_size) sizing->eden_target = max_size(eden, 1);
+  // Old space may have outgrown its share, with objects that no full collection has seen yet.
+  size_t room = free_bytes(sizing);
+  sizing->eden_budget = min_size(min_size(eden, sizing->eden_target), room - room / 8);
   sizing->allocated = 0;
   sizing->external_floor = sizing->external;
 }
 
-// A full collection costs what is live, so allow as much again to be promoted before the next.
-static void set_full_threshold(sizing_policy *sizing) {
+// Divides free memory between the generations until the next full collection. Memory that changes
+// hands is given back and faulted in again, often inside a pause, so each keeps to its share.
+static void divide_memory(sizing_policy *sizing) {
   size_t live = sizing->live_after_full = tenured_bytes(sizing);
-  size_t young = max_size(sizing->options->young_size, sizing->eden_target);
-  size_t wanted = max_size(live + max_size(live, LEAST_FULL_INTERVAL_BYTES),
-                           subtract_or_zero(sizing->options->min_heap, young));
   size_t room = free_bytes(sizing);
-  sizing->full_threshold = min_size(wanted, live + room - min_size(young, room / 3));
+  room -= min_size(room / 2, 2 * sizing->spaces->commits.granule);
+  size_t for_promotion = sizing->options->full_only ? 0 : clamp_size(live / 2, room / 8, room / 2);
+  sizing->shared_bytes = live + room;
+  sizing->young_allowance = room - for_promotion;
+  // A full collection costs what is live, so allow as much again to be promoted before the next.
+  sizing->full_threshold =
+      max_size(live + max_size(live, LEAST_FULL_INTERVAL_BYTES),
+               subtract_or_zero(sizing->options->min_heap, young_share(sizing)));
   sizing->external_full_floor = sizing->external;
 }
 
@@ -59,8 +68,8 @@ void sizing_init(sizing_policy *sizing, const scav_options *options, heap_spaces
   // Programs start by building what they keep.
   *(options->always_tenure ? &sizing->expected_promotion : &sizing->expected_survivors) =
       options->young_size ? options->young_size / 8 : eden / 2;
+  divide_memory(sizing);
   start_cycle(sizing);
-  set_full_threshold(sizing);
 }
 
 void sizing_note_cache(sizing_policy *sizing, size_t cache_bytes) {
@@ -84,7 +93,10 @@ bool sizing_wants_full(const sizing_policy *sizing) {
   size_t tenured_external = sizing->external_floor - sizing->external_full_floor;
   size_t allowed_external =
       max_size(sizing->external_full_floor + sizing->live_after_full, LEAST_FULL_INTERVAL_BYTES);
-  return sizing->options->full_only || tenured_bytes(sizing) > sizing->full_threshold ||
+  size_t tenured = tenured_bytes(sizing);
+  bool outgrows_share = tenured > sizing->live_after_full &&
+      tenured + sizing->expected_promotion + young_share(sizing) > sizing->shared_bytes;
+  return sizing->options->full_only || tenured > sizing->full_threshold || outgrows_share ||
          tenured_external > allowed_external;
 }
 
@@ -173,8 +185,8 @@ void sizing_after_full(sizing_policy *sizing) {
     sizing->expected_promotion = min_size(sizing->expected_promotion, sizing->eden_target / 2);
   }
   sizing->aged_bytes = 0;
+  divide_memory(sizing);
   start_cycle(sizing);
-  set_full_threshold(sizing);
 }
 
 static extent first_bytes(extent range, size_t bytes) {
@@ -183,8 +195,7 @@ static extent first_bytes(extent range, size_t bytes) {
 
 void sizing_pretouch(sizing_policy *sizing) {
   heap_spaces *spaces = sizing->spaces;
-  size_t young = sizing->options->young_size;
-  if (!young) young = sizing->eden_target + sizing->expected_survivors;
+  size_t young = young_share(sizing);
   extent ranges[] = {
       first_bytes(spaces->young.range, young),
       first_bytes(spaces->old.range, subtract_or_zero(sizing->options->min_heap, young))};
@@ -224,7 +235,7 @@ bool sizing_prepare_copy_reserve(sizing_policy *sizing) {
 void sizing_release_surplus(sizing_policy *sizing, bool after_full) {
   heap_spaces *spaces = sizing->spaces;
   spaces_lock(spaces);
-  size_t young = max_size(sizing->options->young_size, sizing->eden_budget + expected_copy(sizing));
+  size_t young = young_share(sizing) + sizing->expected_promotion;
   size_t old = after_full ? tenured_bytes(sizing) / 2
                           : subtract_or_zero(sizing->full_threshold, tenured_bytes(sizing));
   size_t needed = spaces_used(spaces) + young + old + AREA_COUNT * spaces->commits.granule;

@@ -29,6 +29,8 @@ typedef struct sizing_policy {
   size_t aged_bytes;          // What the last scavenge left in young space.
 
   size_t live_after_full;
+  size_t shared_bytes;    // What the generations may take together,
+  size_t young_allowance; // and the young one at most.
   size_t full_threshold; // Of old bytes, in both spaces.
 
   size_t external;
