@@ -15,7 +15,9 @@ typedef struct region {
   // from the block before, and -8 if the first object's size word lies there.
   int32_t lead;
   uint32_t marked_words; // In the block, whichever region they belong to.
-  uint32_t kept_bytes;   // If the region stays in old space: how far it then reaches.
+  // If the region stays in old space: how far it then reaches, and where the gap below it starts.
+  uint32_t kept_bytes;
+  address gap_start;
   bool pinned;
   bool unread; // It will move, and its objects have yet to be read from their old place.
 } region;

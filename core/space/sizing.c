@@ -94,7 +94,8 @@ bool sizing_wants_full(const sizing_policy *sizing) {
   size_t allowed_external =
       max_size(sizing->external_full_floor + sizing->live_after_full, LEAST_FULL_INTERVAL_BYTES);
   size_t tenured = tenured_bytes(sizing);
-  bool outgrows_share = tenured > sizing->live_after_full &&
+  bool outgrows_share =
+      tenured > sizing->live_after_full &&
       tenured + sizing->expected_promotion + young_share(sizing) > sizing->shared_bytes;
   return sizing->options->full_only || tenured > sizing->full_threshold || outgrows_share ||
          tenured_external > allowed_external;

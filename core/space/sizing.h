@@ -31,7 +31,7 @@ typedef struct sizing_policy {
   size_t live_after_full;
   size_t shared_bytes;    // What the generations may take together,
   size_t young_allowance; // and the young one at most.
-  size_t full_threshold; // Of old bytes, in both spaces.
+  size_t full_threshold;  // Of old bytes, in both spaces.
 
   size_t external;
   size_t external_floor;      // The least that it has been since the last collection,

@@ -1,8 +1,8 @@
 // What the phases of a full collection share after marking.
 //
 // Live regions of old space slide down in address order, and those of young space follow them.
-// A region stays put if it holds a pin, or is nearly all live; the room below it becomes a gap for
-// promotion buffers. A young region that stays remains young.
+// A region stays put if it holds a pin, or is nearly all live; the room below it is a gap, for
+// young regions and later for promotion buffers. A young region that stays remains young.
 #ifndef TASKS_COMPACT_COMPACTION_H
 #define TASKS_COMPACT_COMPACTION_H
 

@@ -23,6 +23,7 @@ static address plan_old_space(compaction *plan, bool maximum, size_t *kept_bytes
     if (live == 0) continue;
     plan->blocks[plan->count++] = block;
     extent source = planned_source(plan, block);
+    region_at(breaks, block)->gap_start = end;
     bool in_place =
         end == source.start && next_unmarked(&plan->spaces->marks, source) == end + live;
     if (in_place) {
@@ -71,22 +72,42 @@ static size_t list_young_blocks(compaction *plan, size_t *kept_bytes) {
   return total;
 }
 
+// Takes `bytes` from a gap below a region that stays, looking from number `*next` up; or returns
+// zero. Only memory that is still committed will do: the point is to spare page faults.
+static address take_from_gap(const compaction *plan, size_t *next, size_t bytes) {
+  for (; *next < plan->old_count; ++*next) {
+    address block = plan->blocks[*next];
+    region *above = region_at(&plan->spaces->breaks, block);
+    extent place = {above->gap_start, above->gap_start + bytes};
+    if (planned_destination(plan, block) || place.end > planned_source(plan, block).start ||
+        commit_map_cost(&plan->spaces->commits, place) > 0)
+      continue;
+    above->gap_start = place.end;
+    return place.start;
+  }
+  return 0;
+}
+
 // Moving a block costs no memory in the end, since its granule is given back; unless a pin holds
 // that granule, and then the block moves only if there is room to spare.
 static void plan_young_space(compaction *plan, address end, size_t kept_bytes) {
   heap_spaces *spaces = plan->spaces;
   size_t live_total = list_young_blocks(plan, &kept_bytes);
   size_t spare = subtract_or_zero(spaces->commits.budget, kept_bytes + 2 * spaces->commits.granule);
-  extent room = {end, min_size(end + live_total, spaces->old.range.end)};
-  if (extent_is_empty(room) || !commit_map_make_accessible(&spaces->commits, room)) return;
-  for (size_t i = plan->old_count; i < plan->count; i++) {
+  extent top = {end, min_size(end + live_total, spaces->old.range.end)};
+  if (!extent_is_empty(top) && !commit_map_make_accessible(&spaces->commits, top)) top.end = end;
+  for (size_t i = plan->old_count, next_gap = 0; i < plan->count; i++) {
     address block = plan->blocks[i];
     size_t live = region_live_bytes(&spaces->breaks, block);
     size_t cost = granule_has_pin(spaces, block) ? live : 0;
-    if (region_at(&spaces->breaks, block)->pinned || cost > spare || live > extent_bytes(room))
-      continue;
-    plan_move(plan, block, room.start);
-    room.start += live;
+    if (region_at(&spaces->breaks, block)->pinned || cost > spare) continue;
+    address destination = take_from_gap(plan, &next_gap, live);
+    if (!destination && live <= extent_bytes(top)) {
+      destination = top.start;
+      top.start += live;
+    }
+    if (!destination) continue;
+    plan_move(plan, block, destination);
     spare -= cost;
   }
 }

@@ -153,7 +153,7 @@ static void finish_region(const compaction *plan, address block, address *end) {
   size_t live = region_live_bytes(&spaces->breaks, block);
   bool young = block >= plan->young_before.start;
   if (!extent_is_empty(place)) {
-    *end = place.end;
+    *end = max_size(*end, place.end);
     if (!young) return;
     young_space_free_block(spaces, block);
     plan->gc->event->promoted_bytes += live;
@@ -162,7 +162,7 @@ static void finish_region(const compaction *plan, address block, address *end) {
     plan->gc->event->stayed_bytes += live;
   } else {
     extent kept = kept_extent(plan, block);
-    extent gap = {*end, kept.start};
+    extent gap = {region_at(&spaces->breaks, block)->gap_start, kept.start};
     if (!extent_is_empty(gap)) old_space_add_gap(spaces, gap);
     *end = kept.end;
   }

@@ -29,6 +29,21 @@ protected:
   std::vector<Node *> nodes;
 };
 
+// As in a queue: the oldest objects die, and the dense rest stays where it is.
+TEST_F(Compaction, YoungObjectsFillTheGapBelowADenseStretch) {
+  open("verify,min_heap=64m");
+  make_old_nodes(200000);
+  Node *const highest = nodes.back();
+  const size_t dead = nodes.size() / 2;
+  std::fill_n(nodes.begin(), dead, nullptr);
+  for (size_t i = 0; i < dead / 2; i++) nodes[i] = make_node(long(i));
+  collect(SCAV_FULL);
+  EXPECT_EQ(nodes.back(), highest);
+  EXPECT_EQ(*std::max_element(nodes.begin(), nodes.end()), highest);
+  EXPECT_EQ(scav_heap_usage(heap).young, 0U);
+  expect_nodes_intact();
+}
+
 TEST_F(Compaction, SlidesObjectsTogetherInTheirOrder) {
   for (const char *workers : {"workers=1", "workers=4,wake_all"}) {
     nodes.clear();
