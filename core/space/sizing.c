@@ -46,8 +46,9 @@ static void start_cycle(sizing_policy *sizing) {
 static void divide_memory(sizing_policy *sizing) {
   size_t live = sizing->live_after_full = tenured_bytes(sizing);
   size_t room = free_bytes(sizing);
-  room -= min_size(room / 2, 2 * sizing->spaces->commits.granule);
-  size_t for_promotion = sizing->options->full_only ? 0 : clamp_size(live / 2, room / 8, room / 2);
+  room -= min_size(room / 8, 2 * sizing->spaces->commits.granule);
+  size_t for_promotion =
+      sizing->options->full_only ? 0 : clamp_size(live / 2, room / 8, room / 3 * 2);
   sizing->shared_bytes = live + room;
   sizing->young_allowance = room - for_promotion;
   // A full collection costs what is live, so allow as much again to be promoted before the next.

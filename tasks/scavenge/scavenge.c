@@ -18,9 +18,10 @@ static void scan_pending_task(worker *self, void *gc, size_t part) {
 }
 
 static void copy_reachable_objects(collector *gc) {
+  size_t expected_bytes = min_size(gc->last_copied_bytes, gc->event->before.young);
   round_plan plan = {.join = join_scavenge,
                      .drain = promotion_manager_drain,
-                     .expected_words = gc->last_copied_bytes / WORD_BYTES};
+                     .expected_words = expected_bytes / WORD_BYTES};
   trace_and_settle_weak_objects(gc, plan, scan_pending_task);
 }
 

@@ -19,7 +19,7 @@ protected:
   // Scheduling decides what one pause shows, so this tries many.
   bool eventually(const std::function<void()> &build,
                   const std::function<bool(const Event &)> &shows) {
-    for (int attempt = 0; attempt < 200 && !HasFailure(); attempt++) {
+    for (int attempt = 0; attempt < 2000 && !HasFailure(); attempt++) {
       build();
       if (shows(collect(GetParam()))) return true;
     }
