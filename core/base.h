@@ -66,6 +66,13 @@ static inline size_t subtract_or_zero(size_t a, size_t b) { return a > b ? a - b
 static inline unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline unsigned highest_bit(uint64_t bits) { return 63 - (unsigned)__builtin_clzll(bits); }
 
+// All ones or zero, hidden from the compiler so that it cannot turn its uses back into a branch.
+ALWAYS_INLINE uintptr_t mask_if(bool condition) {
+  uintptr_t mask = -(uintptr_t)condition;
+  __asm__("" : "+r"(mask));
+  return mask;
+}
+
 // Fetches the lines of `bytes` bytes, in parallel.
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes) {
   for (size_t offset = 0; offset < bytes; offset += CACHE_LINE_BYTES) {

@@ -96,7 +96,7 @@ ALWAYS_INLINE bool mark_tiny_struct(mark_loop *loop, address object, shape packe
 ALWAYS_INLINE void push_unmarked(mark_loop *loop, address object, uint64_t references) {
   for (; references; references &= references - 1) {
     scav_value value = word_at(object)[lowest_bit(references)];
-    address accepted = -(address)scav_filter_accepts_as(filter_of(loop), loop->kind, value);
+    address accepted = mask_if(scav_filter_accepts_as(filter_of(loop), loop->kind, value));
     address target =
         object + ((scav_decode_as(filter_of(loop), loop->kind, value) - object) & accepted);
     *loop->trace.top = (work_entry){0, target};

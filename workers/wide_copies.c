@@ -11,11 +11,11 @@ ALWAYS_INLINE work_entry *list_young_slots(scav_encoding_kind kind, const scav_f
   for (uint64_t fields = struct_references(from.packed); fields; fields &= fields - 1) {
     size_t offset = (size_t)WORD_BYTES * lowest_bit(fields);
     scav_value value = *word_at(from.object + offset);
-    bool young = scav_filter_accepts_as(filter, kind, value);
+    address young = mask_if(scav_filter_accepts_as(filter, kind, value));
     address target = scav_decode_as(filter, kind, value);
-    __builtin_prefetch(header_of(young ? target : from.object));
+    __builtin_prefetch(header_of(from.object + ((target - from.object) & young)));
     *list = (work_entry){from.copy + offset, target};
-    list += young;
+    list = (work_entry *)((address)list + (sizeof *list & young));
   }
   return list;
 }

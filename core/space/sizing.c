@@ -32,8 +32,9 @@ static size_t young_share(const sizing_policy *sizing) {
 static void start_cycle(sizing_policy *sizing) {
   size_t share = young_share(sizing);
   size_t eden = subtract_or_zero(share, sizing->spaces->young.used + copy_reserve(sizing));
-  eden = max_size(eden, share / 4);
-  if (sizing->options->young_size) sizing->eden_target = max_size(eden, 1);
+  // Memory comes in blocks, so a smaller eden would collect more often and save nothing.
+  eden = max_size(eden, max_size(share / 4, BLOCK_BYTES));
+  if (sizing->options->young_size) sizing->eden_target = eden;
   // Old space may have outgrown its share, with objects that no full collection has seen yet.
   size_t room = free_bytes(sizing);
   sizing->eden_budget = min_size(min_size(eden, sizing->eden_target), room - room / 8);
