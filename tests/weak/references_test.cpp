@@ -225,7 +225,7 @@ TEST_P(WeakFields, AnArrayKeepsItsFixedFieldsAlive) {
   const size_t offset = 0;
   scav_type_spec spec{};
   spec.layout = SCAV_REFERENCE_ARRAY;
-  spec.size = sizeof(Node *);
+  spec.size = sizeof(scav_value);
   spec.reference_offsets = &offset;
   spec.reference_count = 1;
   spec.weak_elements = true;
@@ -241,7 +241,7 @@ using OldWeakObjects = WeakHeapTest;
 
 TEST_F(OldWeakObjects, CostAScavengeOnlyTheirDirtyCards) {
   constexpr size_t length = 1 << 21;
-  constexpr size_t slots_per_card = (1 << SCAV_CARD_SHIFT) / sizeof(Node *);
+  constexpr size_t slots_per_card = (1 << SCAV_CARD_SHIFT) / sizeof(scav_value);
   open("verify=false");
   Node **array = make<Node *>(weak_array_type(), Home::young, length);
   Node *old = nullptr;
