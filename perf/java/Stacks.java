@@ -8,7 +8,8 @@ final class Stacks {
   private static final int FRAMES_PER_THREAD = 100;
   private static final long STACK_BYTES = 1 << 18;
   private static final long STACK_BYTES_PER_FRAME = 256;
-  private static final int WARM_UP_ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 10;
+  private static final int WARM_UP_FRAMES = 20000;
 
   private final boolean deep;
   private final Object arrivals = new Object();
@@ -21,7 +22,17 @@ final class Stacks {
     this.deep = deep;
   }
 
+  /** So that the timed frames are compiled ones, and the JDK has made what threads need. */
+  private static void warmUp() {
+    Stacks stacks = new Stacks(false);
+    for (int i = 0; i < WARM_UP_ROUNDS; i++) {
+      stacks.start(new Builder(WARM_UP_FRAMES, false));
+      stacks.stop();
+    }
+  }
+
   static Workload workload(String variant) {
+    warmUp();
     Stacks stacks = new Stacks(variant.startsWith("deep"));
     return variant.endsWith("first") ? stacks.new First() : stacks.new Later();
   }
@@ -116,13 +127,8 @@ final class Stacks {
   }
 
   private final class Later extends Workload.BesideOld {
-    /** Warms up, so that the frames which stay are compiled ones. */
     @Override
     void buildOld(Builder builder) {
-      for (int i = 0; i < WARM_UP_ROUNDS; i++) {
-        start(builder);
-        stop();
-      }
       start(builder);
     }
 
