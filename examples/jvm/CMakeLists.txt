@@ -28,8 +28,7 @@ target_link_libraries(scav-jvm PRIVATE scav::static m)
 file(RELATIVE_PATH library_from_program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${library})
 target_compile_definitions(scav-jvm PRIVATE LIBRARY_FROM_PROGRAM="${library_from_program}")
 
-# Threaded dispatch is a GNU extension, and gcc would merge its jumps back into one. A vector load
-# of two slots that were just stored one by one stalls. Java forbids fused arithmetic.
-set(interpreter_options -Wno-pedantic -fno-tree-slp-vectorize -ffp-contract=off
-                        "$<$<C_COMPILER_ID:GNU>:-fno-crossjumping$<SEMICOLON>-fno-gcse>")
-set_source_files_properties(code/interpreter.c PROPERTIES COMPILE_OPTIONS "${interpreter_options}")
+# Threaded dispatch is a GNU extension. A vector load of two slots that were just stored one by one
+# stalls.
+set_source_files_properties(code/interpreter.c PROPERTIES
+                            COMPILE_OPTIONS "-Wno-pedantic;-fno-tree-slp-vectorize")

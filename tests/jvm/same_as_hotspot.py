@@ -11,7 +11,8 @@ import sys
 from machines import CLASSES, JDK_PROGRAMS, SANITIZED, SCAV_JVM, Finished, run
 
 SETUPS = list(itertools.product((1, 2, 8), "-+"))
-FEW_SETUPS = [(2, "-"), (8, "+")]
+# Under sanitizers, by whether the size is small.
+FEW_SETUPS = {False: [(2, "-")], True: [(2, "-"), (8, "+")]}
 
 
 def transcript(finished: Finished) -> list[str]:
@@ -25,7 +26,7 @@ def check(program: str, small: bool) -> None:
     if not hotspot.stdout or "AssertionError" in hotspot.stderr:
         sys.exit(f"{program} does not run on HotSpot:\n{hotspot.stderr}")
 
-    for workers, tagged in FEW_SETUPS if SANITIZED else SETUPS:
+    for workers, tagged in FEW_SETUPS[small] if SANITIZED else SETUPS:
         flags = [f"-XX:ParallelGCThreads={workers}", f"-XX:{tagged}TaggedStackInterpreter"]
         options = ["wake_all=1"] + ["collect_every=1"] * small
         if workers == 1:

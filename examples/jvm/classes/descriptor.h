@@ -26,8 +26,10 @@ bool is_method_descriptor(const char *descriptor);
 unsigned parameter_slots(const char *descriptor);
 const char *return_type(const char *descriptor);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is being declared
 #define FOR_EACH_PARAMETER(type, descriptor)                                                       \
   for (const char *type = (descriptor) + 1; *(type) != ')'; (type) = skip_type(type))
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct primitive {
   char type;

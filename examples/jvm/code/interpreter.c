@@ -87,6 +87,7 @@ static inline bool has_room(const java_thread *thread, const frame *top, const s
 }
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): labels and goto take none
 
 // The operand slots of the current instruction.
 #define A (&slots[at->a])
@@ -340,6 +341,7 @@ UNWIND:
   DISPATCH();
 }
 
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 bool call_method(java_thread *thread, java_method *method, slot *slots) {

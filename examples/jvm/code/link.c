@@ -41,6 +41,11 @@ static field_width width_of(char type) {
   }
 }
 
+// `first` is the operation of a group for WIDTH_32.
+static operation with_width(operation first, field_width width) {
+  return (operation)((int)first + (int)width);
+}
+
 static bool check_static(java_thread *thread, const java_class *owner, const char *name,
                          unsigned flags, bool expected) {
   return ((flags & ACC_STATIC) != 0) == expected ||
@@ -53,7 +58,7 @@ static linkage link_instance_field(const java_field *field, bool puts) {
     return (linkage){puts ? OP_PUT_VOLATILE : OP_GET_VOLATILE, {.field = field}, NULL};
   operation first = puts ? OP_PUT_32 : OP_GET_32;
   return (linkage){
-      (operation)(first + width_of(field->descriptor[0])), {.offset = field->offset}, NULL};
+      with_width(first, width_of(field->descriptor[0])), {.offset = field->offset}, NULL};
 }
 
 static linkage link_static_field(const java_field *field, bool puts) {
@@ -64,7 +69,7 @@ static linkage link_static_field(const java_field *field, bool puts) {
   if (puts && width == WIDTH_REFERENCE)
     return (linkage){OP_PUT_STATIC_REFERENCE, {.field = field}, field->owner};
   operation first = puts ? OP_PUT_STATIC_32 : OP_GET_STATIC_32;
-  return (linkage){(operation)(first + (width > WIDTH_REFERENCE ? WIDTH_32 : width)),
+  return (linkage){with_width(first, width > WIDTH_REFERENCE ? WIDTH_32 : width),
                    {.address = field->address},
                    field->owner};
 }

@@ -219,21 +219,22 @@ static bool is_between(int bytecode, int first, int last) {
   return bytecode >= first && bytecode <= last;
 }
 
+static char type_at(int order) {
+  static const char types[] = BYTECODE_TYPES "V";
+  return types[order];
+}
+
 // Returns false if `bytecode` does not use a local.
 static bool translate_local(emitter *e, int bytecode, bool wide) {
   size_t operand_bytes = wide ? 2 : 1;
   if (is_between(bytecode, BC_ILOAD, BC_ALOAD)) {
-    load_local(e, BYTECODE_TYPES[bytecode - BC_ILOAD],
-               (unsigned)read_number(&e->in, operand_bytes));
+    load_local(e, type_at(bytecode - BC_ILOAD), (unsigned)read_number(&e->in, operand_bytes));
   } else if (is_between(bytecode, BC_ISTORE, BC_ASTORE)) {
-    store_local(e, BYTECODE_TYPES[bytecode - BC_ISTORE],
-                (unsigned)read_number(&e->in, operand_bytes));
+    store_local(e, type_at(bytecode - BC_ISTORE), (unsigned)read_number(&e->in, operand_bytes));
   } else if (is_between(bytecode, BC_ILOAD_0, BC_ALOAD_3)) {
-    load_local(e, BYTECODE_TYPES[(bytecode - BC_ILOAD_0) / 4],
-               (unsigned)(bytecode - BC_ILOAD_0) % 4);
+    load_local(e, type_at((bytecode - BC_ILOAD_0) / 4), (unsigned)(bytecode - BC_ILOAD_0) % 4);
   } else if (is_between(bytecode, BC_ISTORE_0, BC_ASTORE_3)) {
-    store_local(e, BYTECODE_TYPES[(bytecode - BC_ISTORE_0) / 4],
-                (unsigned)(bytecode - BC_ISTORE_0) % 4);
+    store_local(e, type_at((bytecode - BC_ISTORE_0) / 4), (unsigned)(bytecode - BC_ISTORE_0) % 4);
   } else if (bytecode == BC_IINC) {
     unsigned local = (unsigned)read_number(&e->in, operand_bytes);
     increment_local(e, local, wide ? (int16_t)read_u2(&e->in) : (int8_t)read_u1(&e->in));
@@ -293,7 +294,7 @@ static void translate_bytecode(translator *t, int bytecode) {
     translate_branch(t, (operation)(OP_IF_EQ_0 + bytecode - BC_IFEQ),
                      bytecode < BC_IF_ICMPEQ ? 1 : 2);
   else if (is_between(bytecode, BC_IRETURN, BC_RETURN))
-    translate_return(t, (BYTECODE_TYPES "V")[bytecode - BC_IRETURN]);
+    translate_return(t, type_at(bytecode - BC_IRETURN));
   else if (is_between(bytecode, BC_GETSTATIC, BC_PUTFIELD))
     translate_field(e, bytecode);
   else if (is_between(bytecode, BC_INVOKEVIRTUAL, BC_INVOKEDYNAMIC))
