@@ -76,7 +76,8 @@ ALWAYS_INLINE bool take_from_ring(work_stack *stack, work_entry *entry) {
 
 typedef enum entry_form { PLAIN_ENTRY, OTHER_ENTRY, NO_ENTRY } entry_form;
 
-// Takes the next entry to handle. Far objects are prefetched, with their marks if `marks` is given.
+// Takes the next entry to handle. A far object is prefetched, with what will be written for it: its
+// marks if `marks` is given, and otherwise its slot.
 ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const mark_bitmap *marks) {
   work_stack *stack = &loop->self->stack;
   for (;;) {
@@ -94,7 +95,7 @@ ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const m
     __builtin_prefetch(header_of(entry->object), 1);
     __builtin_prefetch((char *)entry->object + stack->prefetch.reach / 2, 1);
     __builtin_prefetch((char *)entry->object + stack->prefetch.reach, 1);
-    if (marks) __builtin_prefetch(mark_cell(marks, entry->object), 1);
+    __builtin_prefetch(marks ? (void *)mark_cell(marks, entry->object) : (void *)entry->slot, 1);
     if (pass_through_ring(stack, entry)) break;
   }
   loop->previous = entry->object;

@@ -5,9 +5,13 @@
 
 void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count) {
   if (!scav_has_card(thread, (address)first_slot)) return;
-  const scav_slot *slots = first_slot;
   // Reading the slots, which are still in the cache, keeps old-to-old copies out of the next pause.
-  for (size_t i = 0; i < count; i++) scav_barrier(thread, &slots[i], LOAD_RELAXED(&slots[i]));
+  address end = (address)first_slot + count * WORD_BYTES;
+  for (address slot = (address)first_slot; slot < end; slot += WORD_BYTES) {
+    if (!scav_may_be_young(thread, LOAD_RELAXED(word_at(slot)))) continue;
+    scav_mark_card(thread->cards, thread->card_summary, slot);
+    slot = align_down(slot, CARD_BYTES) + CARD_BYTES - WORD_BYTES;
+  }
 }
 
 void scav_barrier_object(scav_thread *thread, const void *pointer) {

@@ -16,6 +16,11 @@ SCAV_INLINE bool scav_has_card(const scav_thread *thread, uintptr_t at) {
   return SCAV_UNLIKELY(at < thread->young_start) && at >= thread->heap_start;
 }
 
+// False only if `value` cannot refer to a young object.
+SCAV_INLINE bool scav_may_be_young(const scav_thread *thread, scav_value value) {
+  return (value & thread->address_mask) - thread->target_start < thread->target_size;
+}
+
 // Dirties the card of `at`, given the two biased tables.
 SCAV_INLINE void scav_mark_card(uintptr_t cards, uintptr_t card_summary, uintptr_t at) {
   uint8_t *summary = (uint8_t *)(card_summary + (at >> SCAV_CARD_SUMMARY_SHIFT));
@@ -28,8 +33,7 @@ SCAV_INLINE void scav_mark_card(uintptr_t cards, uintptr_t card_summary, uintptr
 
 // The barrier alone, for `value` stored into `slot` by other means.
 SCAV_INLINE void scav_barrier(scav_thread *thread, const void *slot, scav_value value) {
-  if (scav_has_card(thread, (uintptr_t)slot) &&
-      (value & thread->address_mask) - thread->target_start < thread->target_size)
+  if (scav_has_card(thread, (uintptr_t)slot) && scav_may_be_young(thread, value))
     scav_mark_card(thread->cards, thread->card_summary, (uintptr_t)slot);
 }
 
