@@ -2,7 +2,7 @@ file(GLOB pause_sources CONFIGURE_DEPENDS pauses/*.c)
 file(GLOB program_sources CONFIGURE_DEPENDS programs/*.c)
 list(APPEND program_sources common/support.c common/settings.c)
 
-add_executable(scav-bench scav_bench.c common/figures.c roots/all_kinds.c programs/scav/collector.c
+add_executable(scav-bench scav_bench.c common/figures.c kinds/all_kinds.c programs/scav/collector.c
                ${program_sources} ${pause_sources})
 target_include_directories(scav-bench PRIVATE . programs/scav)
 target_link_libraries(scav-bench PRIVATE scav::static)

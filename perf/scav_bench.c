@@ -1,7 +1,7 @@
 // scav-bench: the pause suites and the whole programs, on Scav.
+#include "kinds/all_kinds.h"
 #include "pauses/suites.h"
 #include "programs/runner.h"
-#include "roots/all_kinds.h"
 
 #include <stdio.h>
 #include <unistd.h>

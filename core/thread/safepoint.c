@@ -180,7 +180,9 @@ bool safepoint_begin(mutator *self, uint64_t *requested_ns) {
 void safepoint_end(mutator *self) {
   mutator_registry *registry = registry_of(self);
   pthread_mutex_lock(&registry->lock);
-  while (registry->active) deactivate(registry->active);
+  for (mutator *thread = registry->active; thread; thread = thread->next_active)
+    thread->active_link = NULL;
+  registry->active = NULL;
   activate(registry, self);
   registry->stopping = false;
   bool anyone_waits = registry->resuming > 0;

@@ -1,5 +1,5 @@
 // Each kind gets `size` young objects, numbered, which are read back through it after every pause.
-#include "roots/all_kinds.h"
+#include "kinds/all_kinds.h"
 
 #include "common/figures.h"
 
