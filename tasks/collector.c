@@ -5,6 +5,8 @@
 #include "core/options.h"
 #include "roots/deliveries.h"
 
+#define LIMIT_PER_WORKER (32 * MIB)
+
 static size_t block_list_bytes(const scav_heap *heap) {
   return extent_bytes(heap->spaces.reservation) / BLOCK_BYTES * sizeof(address);
 }
@@ -79,7 +81,9 @@ static bool create_workers(collector *gc) {
   topology *machine = topology_load();
   size_t count = heap->options.workers;
   if (machine) {
-    if (!count) count = topology_default_workers(machine);
+    // Each worker has buffers of its own, which a small heap cannot afford many of.
+    size_t affordable = max_size(heap->options.limit / LIMIT_PER_WORKER, 2);
+    if (!count) count = min_size(topology_default_workers(machine), affordable);
     spaces_lock(&heap->spaces);
     sizing_note_cache(&heap->sizing, topology_cache_bytes(machine));
     spaces_unlock(&heap->spaces);
