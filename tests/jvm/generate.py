@@ -128,7 +128,7 @@ def short_forms() -> str:
     for kind, slot in itertools.product(("int", "long", "float", "double"), range(4)):
         padding = "".join(f"int pad{n} = {n}; " for n in range(slot))
         methods += f"static {kind} {kind}{slot}() {{ {padding}{kind} x = si; return x * x + 1; }}\n"
-        calls += f"Check.show({kind}{slot}());\n"
+        calls += f"Check.show((long) {kind}{slot}());\n"
     return f"{methods}static void shortForms() {{ {calls} }}\n"
 
 
