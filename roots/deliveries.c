@@ -258,14 +258,22 @@ bool scav_next_delivery(scav_thread *thread, scav_delivery *delivery) {
   return taken;
 }
 
+static void end_wait(void *waiting) {
+  scav_thread *thread = waiting;
+  pthread_mutex_unlock(&thread->heap->deliveries->lock);
+  scav_blocking_leave(thread);
+}
+
 bool scav_await_delivery(scav_thread *thread) {
   deliveries *store = thread->heap->deliveries;
+  bool open = false;
   scav_blocking_enter(thread);
   pthread_mutex_lock(&store->lock);
+  // The wait may be for ever, so it stays a cancellation point.
+  pthread_cleanup_push(end_wait, thread);
   while (!store->pending && !store->closed) pthread_cond_wait(&store->changed, &store->lock);
-  bool open = !store->closed;
-  pthread_mutex_unlock(&store->lock);
-  scav_blocking_leave(thread);
+  open = !store->closed;
+  pthread_cleanup_pop(true);
   return open;
 }
 

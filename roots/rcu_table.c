@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/os/cancellation.h"
 
 #include <scav/scope.h>
 #include <urcu/flavor.h>
@@ -100,8 +101,10 @@ static bool create_index(rcu_table *table) {
   pthread_mutex_lock(&table->maintenance);
   struct cds_lfht *index = table->index;
   if (!index && has_memory_for((size_t)2 * FIRST_BUCKETS)) {
+    int cancel_state = os_defer_cancellation(); // liburcu counts the processors from a file.
     // Without automatic resizing, which would leave a thread behind.
     index = cds_lfht_new_flavor(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &safepoint_flavor, NULL);
+    os_restore_cancellation(cancel_state);
     resize_hints(table);
     __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
   }
@@ -163,7 +166,9 @@ static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
   if (has_memory_for(table->buckets)) {
     STORE_RELAXED(&table->buckets, 2 * table->buckets);
     resize_hints(table);
+    int cancel_state = os_defer_cancellation(); // liburcu may start threads, and join them.
     cds_lfht_resize(table->index, table->buckets);
+    os_restore_cancellation(cancel_state);
   }
   pthread_mutex_unlock(&table->maintenance);
   scav_blocking_leave(&thread->head);

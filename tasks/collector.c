@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/options.h"
+#include "core/os/cancellation.h"
 #include "roots/deliveries.h"
 
 #define LIMIT_PER_WORKER (32 * MIB)
@@ -24,7 +25,9 @@ static bool create_collector(scav_heap *heap) {
 
 static void destroy_collector(collector *gc) {
   if (!gc) return;
+  int cancel_state = os_defer_cancellation(); // The helpers are joined.
   if (gc->has_workers) worker_pool_destroy(&gc->pool);
+  os_restore_cancellation(cancel_state);
   os_unmap(gc->blocks, block_list_bytes(gc->heap));
   free(gc->worker_figures);
   free(gc);
@@ -51,7 +54,10 @@ scav_heap *scav_heap_create(const scav_options *options, scav_error *error) {
     fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for a heap");
     return NULL;
   }
-  if (init_heap(heap, options, error)) return heap;
+  int cancel_state = os_defer_cancellation(); // The limits are read from files.
+  bool ready = init_heap(heap, options, error);
+  os_restore_cancellation(cancel_state);
+  if (ready) return heap;
   scav_heap_destroy(heap);
   return NULL;
 }
@@ -99,7 +105,9 @@ bool collector_ensure_workers(collector *gc) {
   // Pairs with the release below.
   if (__atomic_load_n(&gc->has_workers, __ATOMIC_ACQUIRE)) return true;
   pthread_mutex_lock(&gc->lock);
+  int cancel_state = os_defer_cancellation(); // The topology is read from files.
   bool ready = gc->has_workers || create_workers(gc);
+  os_restore_cancellation(cancel_state);
   __atomic_store_n(&gc->has_workers, ready, __ATOMIC_RELEASE);
   pthread_mutex_unlock(&gc->lock);
   return ready;

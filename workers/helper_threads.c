@@ -1,6 +1,7 @@
 #include "workers/helper_threads.h"
 
 #include "core/heap.h"
+#include "core/os/cancellation.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -23,10 +24,9 @@ void announce_sleep(worker *self) {
 
 void sleep_until_woken(worker *self) {
   // Worker 0 is the VM's thread: a signal may interrupt it, and it must not be cancelled here.
-  int cancel_state = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  int cancel_state = os_defer_cancellation();
   while (sem_wait(&self->alarm) != 0) continue;
-  pthread_setcancelstate(cancel_state, NULL);
+  os_restore_cancellation(cancel_state);
 }
 
 void cancel_sleep(worker *self) {

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/os/cancellation.h"
 #include "core/os/clock.h"
 
 // Running threads reach a poll within microseconds; sleeping and waking would take longer.
@@ -49,11 +50,9 @@ static void deactivate(mutator *thread) {
 }
 
 static void wait_on(pthread_cond_t *condition, mutator_registry *registry) {
-  // A thread that was cancelled here would die holding the lock.
-  int cancel_state = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  int cancel_state = os_defer_cancellation();
   pthread_cond_wait(condition, &registry->lock);
-  pthread_setcancelstate(cancel_state, NULL);
+  os_restore_cancellation(cancel_state);
 }
 
 static void wait_out_pause(mutator_registry *registry) {

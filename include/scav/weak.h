@@ -40,6 +40,7 @@ SCAV_API size_t scav_run_destructors(scav_thread *thread);
 SCAV_API bool scav_deliveries_pending(const scav_heap *heap);
 
 // Waits in a blocking region until one is. Returns false instead if deliveries are closed.
+// It is Scav's only cancellation point.
 SCAV_API bool scav_await_delivery(scav_thread *thread);
 
 // Ends every such wait, now and later, so that the VM can shut down. The queue can still be
