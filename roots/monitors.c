@@ -2,6 +2,7 @@
 #include "roots/monitors.h"
 
 #include "core/error.h"
+#include "core/heap.h"
 #include "roots/identity_table.h"
 
 #include <scav/monitors.h>
@@ -77,6 +78,8 @@ NOINLINE static void *acquire_new(monitors *store, scav_thread *thread, void *ob
   if (!object) fatal("scav_monitor_acquire was given NULL");
   monitor *fresh = (monitor *)rcu_table_reserve(&store->table, mutator_from(thread));
   if (!fresh) return NULL;
+  // Or the records of a whole eden of small objects would take several times its memory.
+  sizing_charge_eden(&thread->heap->sizing, sizeof(monitor) + store->spec.record_bytes);
   fresh->acquired = 0;
   memset(fresh->record, 0, store->spec.record_bytes);
   if (store->spec.init) store->spec.init(fresh->record, store->spec.data);

@@ -7,8 +7,9 @@
 #include <string.h>
 
 enum {
-  // A helper takes tens of microseconds to arrive. This much work takes about as long.
-  WORDS_WORTH_WAKING = 32 << 10,
+  // In a virtual machine, waking an idle processor can cost the waker a hundred microseconds.
+  // This much work takes about as long.
+  WORDS_WORTH_WAKING = 128 << 10,
   LONGEST_WAKE_INTERVAL = 1 << 20,
   // A steal that led to less work than this cost its victim more than it saved.
   WORDS_WORTH_STEALING = 1024,
@@ -220,7 +221,7 @@ void worker_pool_run(worker_pool *pool, const job *round) {
   if (pool->count > 1 && pool->eager) {
     open_round(pool);
     for (size_t i = 1; i < pool->count && wake_one_worker(self); i++) continue;
-  } else if (pool->count > 1 && round->expected_words > (size_t)4 * WORDS_WORTH_WAKING) {
+  } else if (pool->count > 1 && round->expected_words > (size_t)2 * WORDS_WORTH_WAKING) {
     recruit(self);
   }
   work(self);

@@ -192,6 +192,12 @@ void sizing_after_full(sizing_policy *sizing) {
   start_cycle(sizing);
 }
 
+void sizing_charge_eden(sizing_policy *sizing, size_t bytes) {
+  spaces_lock(sizing->spaces);
+  sizing->allocated += bytes;
+  spaces_unlock(sizing->spaces);
+}
+
 static extent first_bytes(extent range, size_t bytes) {
   return (extent){range.start, range.start + min_size(bytes, extent_bytes(range))};
 }

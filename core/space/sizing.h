@@ -65,6 +65,9 @@ void sizing_after_full(sizing_policy *sizing);
 
 // The calls below take the lock, and are made while mutators run.
 
+// Counts memory outside the heap that the next collection will free as if eden held it.
+void sizing_charge_eden(sizing_policy *sizing, size_t bytes);
+
 // Touches what the pretouch option asks for.
 void sizing_pretouch(sizing_policy *sizing);
 

@@ -19,6 +19,8 @@ typedef struct feature {
   void (*trace)(void);
   // Optional. The same for roots that depend on what is reachable. Runs until that stops growing.
   void (*trace_dependent)(void);
+  // Optional. Runs once, after the last collection, to free what the feature still holds.
+  void (*finish)(scav_thread *thread);
 } feature;
 
 extern const feature allocation_feature;

@@ -118,6 +118,8 @@ void run_round(const round_settings *settings, run_totals *totals) {
   scav_blocking_leave(thread);
 
   scav_collect(thread, SCAV_FULL);
+  for (const feature *const *each = features; *each != NULL; each++)
+    if ((*each)->finish != NULL) (*each)->finish(thread);
   scav_heap_destroy(heap);
   totals->operations += settings->operations;
 }

@@ -109,18 +109,21 @@ static void call(mutator *self) {
   scav_stack_configure(self->thread, stack, NULL);
 }
 
-static void destroy(mutator *self, scav_stack *stack) {
+static void destroy(scav_thread *thread, scav_stack *stack) {
   void *frames = scav_stack_data(stack);
-  scav_stack_destroy(self->thread, stack);
+  scav_stack_destroy(thread, stack);
   free(frames);
+}
+
+static void destroy_abandoned(scav_thread *thread) {
+  for (scav_stack *dead; (dead = scav_stack_take_abandoned(thread)) != NULL;) destroy(thread, dead);
 }
 
 static void replace(mutator *self, coroutine *chosen) {
   // A stack that has an object is left for a collection to find.
-  if (chosen->frames != NULL && chosen->object == 0) destroy(self, chosen->frames->stack);
+  if (chosen->frames != NULL && chosen->object == 0) destroy(self->thread, chosen->frames->stack);
   chosen->object = 0;
-  for (scav_stack *dead; (dead = scav_stack_take_abandoned(self->thread)) != NULL;)
-    destroy(self, dead);
+  destroy_abandoned(self->thread);
 
   vm_stack *frames = chosen->frames = zeroed(1, sizeof *frames);
   push_frame(self, frames, &frames->bottom);
@@ -209,4 +212,4 @@ static const operation operations[] = {
     {0},
 };
 
-const feature stacks_feature = {.operations = operations, .start = start, .trace = trace};
+const feature stacks_feature = {.operations = operations, .start = start, .trace = trace, .finish = destroy_abandoned};
