@@ -36,7 +36,8 @@ struct scav_thread {
 // memory. Calls nest: each returns the same scav_thread and needs its own scav_detach.
 SCAV_API scav_thread *scav_attach(scav_heap *heap);
 
-// Drops the thread's scopes. A thread that exits while attached is detached for it. A safepoint.
+// Drops the thread's scopes. A thread that exits while attached is detached for it; if it exits
+// inside a blocking region, it must have no scopes or frames left. A safepoint.
 SCAV_API void scav_detach(scav_thread *thread);
 
 // The calling thread's attachment to `heap`, or NULL. Any thread.

@@ -49,11 +49,12 @@ bool is_pause_workload(const char *name) {
 }
 
 void print_pause_help(void) {
-  printf("\nPauses (every workload and variant, unless some are named):\n"
-         "  young, full   tree, list, lists, scattered, graph, map, wide, custom, bytes\n"
-         "  young only    empty, cards-sparse, cards-dense, cards-objects, promote, stacks\n"
-         "  variants      full: fresh, half-dead, compact; empty: small-old, large-old;\n"
-         "                stacks: blocked-first, blocked-later, deep-first, deep-later\n");
+  printf(
+      "\nPauses (every workload and variant, unless some are named):\n"
+      "  young, full   tree, list, lists, scattered, graph, map, wide, custom, bytes\n"
+      "  young only    empty, cards-sparse, cards-dense, cards-objects, promote, stacks, strings\n"
+      "  variants      full: fresh, half-dead, compact; empty: small-old, large-old;\n"
+      "                stacks: blocked-first, blocked-later, deep-first, deep-later\n");
 }
 
 static void print_identity(const pause_row *row) {

@@ -127,6 +127,19 @@ TEST_F(Monitors, ARecordLastsUntilACollectionFindsItIdle) {
   EXPECT_EQ(records, 0);
 }
 
+TEST_F(Monitors, IdleRecordsBringOnTheCollectionThatFreesThem) {
+  open("young_size=8m,verify=false");
+  configure(SCAV_MAX_MONITOR_BYTES);
+  size_t most_records = 0;
+  for (int i = 0; i < 200000; i++) {
+    scav_monitor_release(thread, scav_monitor_acquire(thread, make_node(i)));
+    most_records = std::max(most_records, size_t(records));
+  }
+  // An allocation buffer's worth of objects may be locked after eden is spent.
+  EXPECT_LT(most_records * SCAV_MAX_MONITOR_BYTES, size_t{32} << 20);
+  EXPECT_GT(usage().young_collections, 0U);
+}
+
 TEST_F(Monitors, AnObjectOutsideTheHeapHasOneToo) {
   open();
   configure();

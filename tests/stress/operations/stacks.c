@@ -212,4 +212,5 @@ static const operation operations[] = {
     {0},
 };
 
-const feature stacks_feature = {.operations = operations, .start = start, .trace = trace, .finish = destroy_abandoned};
+const feature stacks_feature = {
+    .operations = operations, .start = start, .trace = trace, .finish = destroy_abandoned};
