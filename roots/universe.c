@@ -53,11 +53,11 @@ void *universe_create(scav_heap *heap) {
   return NULL;
 }
 
-void universe_destroy(void *opaque) {
-  universe *store = opaque;
-  for (size_t i = 0; i < store->ranges.count; i++) free(store->ranges.items[i]);
-  vector_destroy(&store->ranges);
-  address_map_destroy(&store->by_start);
+void universe_destroy(void *store) {
+  universe *globals = store;
+  for (size_t i = 0; i < globals->ranges.count; i++) free(globals->ranges.items[i]);
+  vector_destroy(&globals->ranges);
+  address_map_destroy(&globals->by_start);
   free(store);
 }
 

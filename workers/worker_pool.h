@@ -61,7 +61,7 @@ void worker_pool_destroy(worker_pool *pool);
 void worker_pool_begin_collection(worker_pool *pool);
 
 // Runs a round. When it returns, all that workers wrote in it is visible.
-void worker_pool_run(worker_pool *pool, const job *work);
+void worker_pool_run(worker_pool *pool, const job *round);
 
 // Between rounds: the worker after `previous` (NULL at first) that has taken part, or NULL.
 worker *worker_pool_next(worker_pool *pool, const worker *previous);

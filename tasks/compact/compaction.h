@@ -46,8 +46,8 @@ void compact_regions(compaction *plan);
 
 // In update.c.
 
-// The `join` of every round that updates references.
-void join_update(worker *self, void *plan);
+// The `join` of every round that updates references. Its context is the compaction.
+void join_update(worker *self, void *context);
 
 // Updates the objects that fill `run`, which are in their final place. If they `came_from` a
 // block, also records their offsets and runs their moved callbacks.

@@ -62,8 +62,7 @@ static extent destination_of(const compaction *plan, address block) {
   return (extent){start, start ? start + region_live_bytes(&plan->spaces->breaks, block) : 0};
 }
 
-static void move_region(worker *self, const compaction *plan, address block) {
-  extent place = destination_of(plan, block);
+static void move_region(worker *self, const compaction *plan, address block, extent place) {
   fault_delay(&self->heap->faults);
   if (is_vacant(plan, place, block)) {
     read_region(plan, block, word_at(place.start));
@@ -120,9 +119,9 @@ static void tidy_region(worker *self, const compaction *plan, address block) {
 static void compact_task(worker *self, void *context, size_t part) {
   const compaction *plan = context;
   address block = plan->blocks[plan->batch_start + part];
-  bool moves = planned_destination(plan, block) != 0;
-  if (moves) {
-    move_region(self, plan, block);
+  extent place = destination_of(plan, block);
+  if (place.start) {
+    move_region(self, plan, block, place);
   } else {
     tidy_region(self, plan, block);
   }
