@@ -5,7 +5,7 @@ SECTIONS {
     pause_code_start = .;
     *(
       .text.begin_event .text.call_stack_note_run .text.card_table_next_dirty_block
-      .text.card_table_swap .text.claim_buffer .text.claim_in_pause .text.collect
+      .text.card_table_swap .text.claim_buffer .text.claim_now .text.collect
       .text.commit_map_is_committed .text.commit_map_note_touch .text.deliveries_end_collection
       .text.deliveries_queue_destructors .text.deliveries_queue_finalizable
       .text.enqueue_card_task .text.enqueue_scavenge_roots_tasks .text.join .text.join_round
