@@ -2,7 +2,8 @@
 # What the project needs from the system, by Debian's names. Part of common.sh.
 
 library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev liburcu-dev)
-test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang default-jdk-headless python3)
+test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang libclang-rt-dev spin
+  systemtap-sdt-dev default-jdk-headless python3 git dpkg-dev file)
 
 # Looks for the thing itself, so that a copy from any other source counts too.
 is_installed() {
@@ -16,6 +17,9 @@ is_installed() {
   libgtest-dev) pkg-config --exists gtest ;;
   libgmock-dev) pkg-config --exists gmock ;;
   libgc-dev) pkg-config --exists bdw-gc ;;
+  libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
+  systemtap-sdt-dev) cc -E -x c - <<<'#include <sys/sdt.h>' ;;
+  dpkg-dev) command -v dpkg-shlibdeps || ! command -v dpkg ;; # No .deb is made elsewhere.
   llvm) command -v opt && command -v llc ;;
   default-jdk-headless) command -v javac && command -v java ;;
   *) command -v "$1" ;;
