@@ -44,7 +44,9 @@ typedef enum scav_status {
   SCAV_OK,
   SCAV_INVALID_ARGUMENT,
   SCAV_OUT_OF_MEMORY,
-  SCAV_LIMIT_REACHED
+  SCAV_LIMIT_REACHED,
+  SCAV_IO_ERROR,    // A file could not be written.
+  SCAV_INCOMPATIBLE // The program was built for another libscav; see scav/abi.h.
 } scav_status;
 
 // Filled by a call that fails. Every scav_error * parameter may be NULL.

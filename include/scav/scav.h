@@ -2,6 +2,7 @@
 #ifndef SCAV_SCAV_H
 #define SCAV_SCAV_H
 
+#include <scav/abi.h>
 #include <scav/alloc.h>
 #include <scav/barrier.h>
 #include <scav/code.h>
