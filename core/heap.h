@@ -12,7 +12,6 @@
 #include <scav/heap.h>
 
 struct scav_heap {
-  scav_options options;
   type_table types;
   heap_spaces spaces;
   sizing_policy sizing;
@@ -28,6 +27,9 @@ struct scav_heap {
   struct root_set *roots;
   struct deliveries *deliveries;
   struct collector *collector;
+  struct telemetry *telemetry;
+
+  scav_options options; // Last, so that a pause need not prefetch its paths.
 };
 
 // Stable while the caller is a running mutator, since no pause can happen meanwhile.

@@ -21,9 +21,10 @@ typedef struct value_kind {
 static const value_kind size_kind = {parse_size, format_size, "a size, such as 512m or 1.5 GiB"};
 static const value_kind count_kind = {parse_count, format_count, "a whole number"};
 static const value_kind switch_kind = {parse_switch, format_count, "true or false"};
+static const value_kind file_kind = {NULL, NULL, "a file name, stdout or stderr"};
 
-// A switch is a bool in scav_options, and the rest are size_t. Zero is always allowed, and stands
-// for `preset`.
+// In scav_options a switch is a bool, a file is an array, and the rest are size_t. Zero is always
+// allowed, and stands for `preset`.
 typedef struct option {
   scav_option_info info;
   const value_kind *kind;
@@ -38,6 +39,7 @@ typedef struct option {
   {{#field, #kind, default_text, description}, &kind##_kind, offsetof(scav_options, field), \
    least, most, preset}
 #define SWITCH(field, description) OPTION(switch, field, 0, 1, 0, "false", description)
+#define OUTPUT(field, description) OPTION(file, field, 0, 0, 0, "none", description)
 #define PRESET_COUNT(field, least, most, preset, description) \
   OPTION(count, field, least, most, preset, #preset, description)
 // clang-format on
@@ -69,6 +71,12 @@ static const option table[] = {
     SWITCH(wake_all, "Wake every helper at every pause, however little work there is."),
     OPTION(count, work_stack_entries, 16, 1073741824, 0, "automatic",
            "Entries that each worker's stack can hold in all; 16 to 1073741824."),
+    OUTPUT(log, "Write a line for each collection."),
+    OUTPUT(trace, "Write each pause's phases and tasks as Chrome trace JSON."),
+    OUTPUT(profile, "Write sampled allocations, and what became of them, as folded stacks."),
+    OPTION(size, profile_interval, 1, LARGEST_LIMIT, OPTIONS_SAMPLE_INTERVAL, "512 KiB",
+           "Mean allocation between the profile's samples; 1 samples every object."),
+    OUTPUT(oom_snapshot, "Write a heap snapshot the first time that the heap runs out of memory."),
 };
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
@@ -88,6 +96,16 @@ static void set_value(scav_options *options, const option *row, size_t value) {
     *(bool *)field = value != 0;
   else
     *(size_t *)field = value;
+}
+
+static char *path_of(scav_options *options, const option *row) {
+  return (char *)options + row->offset;
+}
+
+static bool check_path_length(const option *row, size_t length, scav_error *error) {
+  if (length < SCAV_PATH_BYTES) return true;
+  return fail_with(error, SCAV_INVALID_ARGUMENT, "%s: a file name must be at most %d bytes long",
+                   row->info.name, SCAV_PATH_BYTES - 1);
 }
 
 static bool refuse_value(const option *row, const char *shown, const char *relation, size_t bound,
@@ -116,8 +134,46 @@ static const char *find_in(text_span span, char wanted) {
   return memchr(span.start, wanted, span_length(span));
 }
 
+static bool is_quote(char c) { return c == '"' || c == '\''; }
+
+// Whether an unquoted file name has swallowed a setting, as in "log=gc.log limit=1g".
+static bool holds_setting(text_span text) {
+  for (const char *equals; (equals = find_in(text, '=')); text.start = equals + 1) {
+    text_span name = span_trim((text_span){text.start, equals});
+    const char *start = name.end;
+    while (start > name.start && !strchr(" \t;:", start[-1])) start--;
+    if (start > name.start && option_named((text_span){start, name.end})) return true;
+  }
+  return false;
+}
+
+static bool refuse_path(const option *row, text_span text, const char *advice, scav_error *error) {
+  return fail_with(error, SCAV_INVALID_ARGUMENT, "%s=%s: expected %s; %s", row->info.name,
+                   span_printable(text).chars, row->kind->expected, advice);
+}
+
+static bool apply_path(scav_options *options, const option *row, text_span text,
+                       scav_error *error) {
+  size_t is_on = 0;
+  if (span_length(text) != 0 && is_quote(*text.start)) {
+    if (find_in((text_span){text.start + 1, text.end}, *text.start) != text.end - 1)
+      return refuse_path(row, text, "it must end with the quote that it starts with", error);
+    text = (text_span){text.start + 1, text.end - 1};
+  } else if (holds_setting(text)) {
+    return refuse_path(row, text, "separate options with commas", error);
+  } else if (parse_switch(text, &is_on) == PARSED || span_spells(text, "none")) {
+    if (is_on) return refuse_path(row, text, "put it in quotes if that is the name", error);
+    text.end = text.start;
+  }
+  if (!check_path_length(row, span_length(text), error)) return false;
+  memset(path_of(options, row), 0, SCAV_PATH_BYTES);
+  memcpy(path_of(options, row), text.start, span_length(text));
+  return true;
+}
+
 static bool apply_value(scav_options *options, const option *row, text_span text,
                         scav_error *error) {
+  if (row->kind == &file_kind) return apply_path(options, row, text, error);
   short_text shown = span_printable(text);
   size_t value = 0;
   parse_result result = row->kind->parse(text, &value);
@@ -131,16 +187,20 @@ static bool apply_value(scav_options *options, const option *row, text_span text
   return true;
 }
 
+static bool refuse_name(text_span name, text_span setting, scav_error *error) {
+  bool is_one_word = span_length(name) != 0 && !find_in(name, ' ') && !find_in(name, ':');
+  const char *advice = is_one_word ? "" : "; write name=value, and separate options with commas";
+  if (!find_in(setting, '=') && (find_in(name, '.') || find_in(name, '/')))
+    advice = "; put a file name that has a comma in quotes";
+  return fail_with(error, SCAV_INVALID_ARGUMENT, "unknown option \"%s\"%s",
+                   span_printable(is_one_word ? name : setting).chars, advice);
+}
+
 static bool apply_setting(scav_options *options, text_span setting, scav_error *error) {
   const char *equals = find_in(setting, '=');
   text_span name = span_trim((text_span){setting.start, equals ? equals : setting.end});
   const option *row = option_named(name);
-  if (!row) {
-    bool is_one_word = span_length(name) != 0 && !find_in(name, ' ') && !find_in(name, ':');
-    return fail_with(error, SCAV_INVALID_ARGUMENT, "unknown option \"%s\"%s",
-                     span_printable(is_one_word ? name : setting).chars,
-                     is_one_word ? "" : "; write name=value, and separate options with commas");
-  }
+  if (!row) return refuse_name(name, setting, error);
   if (equals)
     return apply_value(options, row, span_trim((text_span){equals + 1, setting.end}), error);
   if (row->kind != &switch_kind)
@@ -148,6 +208,16 @@ static bool apply_setting(scav_options *options, text_span setting, scav_error *
                      row->kind->expected);
   set_value(options, row, true);
   return true;
+}
+
+// The first separator that is not within a quoted value.
+static const char *end_of_setting(const char *text) {
+  text += strcspn(text, "=,\n");
+  if (*text != '=') return text;
+  text += 1 + strspn(text + 1, " \t");
+  const char *closing = is_quote(*text) ? strchr(text + 1, *text) : NULL;
+  if (closing) text = closing;
+  return text + strcspn(text, ",\n");
 }
 
 bool scav_options_parse(scav_options *options, const char *text, scav_error *error) {
@@ -159,7 +229,7 @@ bool scav_options_parse(scav_options *options, const char *text, scav_error *err
                      LONGEST_TEXT);
   scav_options parsed = *options;
   while (*text) {
-    const char *end = text + strcspn(text, ",\n");
+    const char *end = end_of_setting(text);
     text_span setting = span_trim((text_span){text, end});
     if (span_length(setting) != 0 && !apply_setting(&parsed, setting, error)) return false;
     text = *end ? end + 1 : end;
@@ -179,6 +249,11 @@ static bool apply_environment(scav_options *options, scav_error *error) {
 
 static bool resolve_fields(scav_options *options, scav_error *error) {
   for (const option *row = table; row < table + OPTION_COUNT; row++) {
+    if (row->kind == &file_kind) {
+      if (!check_path_length(row, strnlen(path_of(options, row), SCAV_PATH_BYTES), error))
+        return false;
+      continue;
+    }
     size_t value = value_of(options, row);
     if (value == 0)
       set_value(options, row, row->preset);

@@ -6,12 +6,14 @@
 
 enum {
   OPTIONS_MAX_WORKERS = 256,
+  OPTIONS_SAMPLE_INTERVAL = 512 << 10,
   // A heap reserves at most this many times its limit in address space.
   OPTIONS_RESERVATION_PER_LIMIT = 7
 };
 
 // Copies `given`, which may be NULL, applies SCAV_OPTIONS, validates, and fills in limit, max_age,
-// max_types and encoding.address_bits. Other zeros stay: the collector decides those as it runs.
+// max_types, profile_interval and encoding.address_bits. Other zeros stay: the collector decides
+// those as it runs.
 bool options_resolve(scav_options *resolved, const scav_options *given, scav_error *error);
 
 // The same, with the cgroup read under `root` (see core/os/limits.h).

@@ -120,7 +120,7 @@ static void prefetch_collector(const collector *gc) {
   const worker *self = &gc->pool.workers[0];
   prefetch_bytes(pause_code_start, (address)pause_code_end - (address)pause_code_start);
   prefetch_bytes(gc, offsetof(collector, events[1]));
-  prefetch_bytes(gc->heap, sizeof *gc->heap);
+  prefetch_bytes(gc->heap, offsetof(scav_heap, options.log));
   prefetch_bytes(gc->heap->roots, sizeof *gc->heap->roots);
   prefetch_bytes(self, offsetof(worker, stack.entries[1]));
 }

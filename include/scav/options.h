@@ -11,6 +11,8 @@
 
 SCAV_BEGIN_DECLS
 
+enum { SCAV_PATH_BYTES = 1024 };
+
 typedef struct scav_options {
   // Memory, in bytes.
   size_t limit;
@@ -38,6 +40,13 @@ typedef struct scav_options {
   // Only the embedder sets these.
   bool ignore_environment;
   scav_encoding encoding;
+
+  // Outputs. Each file is a path, "stdout" or "stderr"; an empty one is off.
+  size_t profile_interval;
+  char log[SCAV_PATH_BYTES];
+  char trace[SCAV_PATH_BYTES];
+  char profile[SCAV_PATH_BYTES];
+  char oom_snapshot[SCAV_PATH_BYTES];
 } scav_options;
 
 // Applies "name=value,..." to `options`. On failure `options` is unchanged. Any thread.
@@ -45,7 +54,7 @@ SCAV_API bool scav_options_parse(scav_options *options, const char *text, scav_e
 
 typedef struct scav_option_info {
   const char *name;
-  const char *value_kind; // "size", "count" or "switch"
+  const char *value_kind; // "size", "count", "switch" or "file"
   const char *default_text;
   const char *description;
 } scav_option_info;
