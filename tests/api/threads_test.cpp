@@ -1,5 +1,6 @@
 // scav/thread.h, and heaps that share a process.
 #include "tests/support/process.h"
+#include "tests/support/rendezvous.h"
 #include "tests/support/test_heap.h"
 
 #include <atomic>
@@ -9,10 +10,6 @@
 namespace {
 
 using Threads = HeapTest;
-
-void wait_until(const std::function<bool()> &condition) {
-  while (!condition()) std::this_thread::yield();
-}
 
 TEST_F(Threads, AttachmentsNest) {
   open();

@@ -1,12 +1,13 @@
 // The free lists of non-moving space, as objects of every size and alignment come and go.
 #include "tests/shim/non_moving_shim.h"
 #include "tests/support/process.h"
+#include "tests/support/rendezvous.h"
 #include "tests/support/seeded.h"
 #include "tests/support/test_heap.h"
 
-#include <atomic>
+#include <algorithm>
+#include <cstring>
 #include <set>
-#include <thread>
 
 namespace {
 
@@ -86,35 +87,32 @@ TEST_F(NonMovingSpace, NeighboursThatDieInAnyOrderMakeRoomForOneLargerObject) {
   } while (std::next_permutation(order.begin(), order.end()));
 }
 
+// The allocating thread is held halfway through the array until the other has collected.
 TEST_F(NonMovingSpace, PausesRunWhileAThreadZeroesAHugeArray) {
   open("limit=1g,min_heap=512m");
   constexpr size_t size = scaled(100 * MiB);
-  struct Sighting {
-    scav_heap *heap;
-    std::atomic<bool> seen;
-  } claim{heap, false};
-  scav_hooks hooks{};
-  hooks.before_pause = [](void *data) {
-    auto *sighting = static_cast<Sighting *>(data);
-    if (shim_next_chunk(sighting->heap, {}).claimed) sighting->seen = true;
-  };
-  hooks.data = &claim;
-  scav_set_hooks(heap, &hooks);
-  std::atomic<bool> done{false};
+  unsigned char *const used = make_bytes(size);
+  std::memset(used, 1, size);
+  collect(SCAV_FULL);
+
+  std::atomic<bool> collected{false};
+  PageTrap halfway(used + size / 2, [&] { wait_until([&] { return collected.load(); }); });
   run_mutators(2, [&](scav_thread *self, size_t number) {
-    for (size_t pause = 0; number == 0 && !done; pause++) {
-      scav_collect(self, pause % 2 == 0 ? SCAV_YOUNG : SCAV_FULL);
-      std::this_thread::yield();
-    }
-    if (number == 0) return;
-    for (int attempt = 0; attempt < 200 && !claim.seen; attempt++) {
+    if (number == 0) {
       auto *bytes = static_cast<unsigned char *>(scav_alloc_array(self, bytes_type, size));
-      EXPECT_EQ(bytes[0] + bytes[size / 2] + bytes[size - 1], 0);
-      bytes[0] = bytes[size / 2] = bytes[size - 1] = 1;
+      ASSERT_EQ(bytes, used);
+      EXPECT_EQ(std::count(bytes, bytes + size, 0), ptrdiff_t{size});
+      return;
     }
-    done = true;
+    scav_blocking_enter(self);
+    wait_until([&] { return halfway.caught() > 0; });
+    scav_blocking_leave(self);
+    for (scav_collection_kind kind : {SCAV_YOUNG, SCAV_FULL}) {
+      EXPECT_TRUE(scav_collect(self, kind));
+      EXPECT_TRUE(shim_next_chunk(heap, {}).claimed);
+    }
+    collected = true;
   });
-  EXPECT_TRUE(claim.seen);
 }
 
 } // namespace
