@@ -85,6 +85,7 @@ size_t waiters_take(waiter_table *table, address key, waiter **ready) {
   size_t seen = 0;
   for (waiter *entry; (entry = waiter_pop(&chain)); seen++)
     waiter_push(entry->key == key ? ready : &others, entry);
+  // Pairs with the exchange above.
   __atomic_store_n(bucket, others, __ATOMIC_RELEASE);
   return seen;
 }

@@ -30,7 +30,14 @@ typedef struct jvmti {
   void *freed_data;
 } jvmti;
 
-static uint64_t tag_of(const void *entry) { return LOAD_RELAXED(&((const tagged *)entry)->tag); }
+// Pairs with set_tag. Whoever sees a tag also sees the entry's object, and what the tag points to.
+static uint64_t tag_of(const void *entry) {
+  return __atomic_load_n(&((const tagged *)entry)->tag, __ATOMIC_ACQUIRE);
+}
+
+static void set_tag(tagged *entry, uint64_t tag) {
+  __atomic_store_n(&entry->tag, tag, __ATOMIC_RELEASE);
+}
 
 static bool is_untagged(const void *entry) { return tag_of(entry) == 0; }
 
@@ -106,13 +113,13 @@ bool scav_tag_set(scav_thread *thread, void *object, uint64_t tag) {
   rcu_table *tags = &jvmti_for(thread, __func__)->tags;
   if (!object) fatal("scav_tag_set was given NULL");
   tagged *found = (tagged *)identity_table_find(tags, thread, object);
-  if (found) STORE_RELAXED(&found->tag, tag);
+  if (found) set_tag(found, tag);
   if (found || tag == 0) return true;
   tagged *fresh = (tagged *)rcu_table_reserve(tags, mutator_from(thread));
   if (!fresh) return false;
   STORE_RELAXED(&fresh->tag, 0); // So that it is never reported if another thread's entry wins.
   found = (tagged *)identity_table_add(tags, thread, &fresh->entry, object);
-  STORE_RELAXED(&found->tag, tag);
+  set_tag(found, tag);
   rcu_table_maintain(tags, mutator_from(thread), NULL);
   return true;
 }

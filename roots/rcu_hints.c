@@ -17,7 +17,7 @@ void rcu_hints_add(rcu_hints *hints, uint64_t hash, const void *entry) {
   word *places = rcu_hints_for(hints, hash);
   for (size_t i = 0; places && i < HINT_PROBES; i++) {
     if (LOAD_RELAXED(&places[i]) != 0) continue;
-    // Two threads may take one place, which only loses a hint.
+    // Pairs with rcu_hint_read. Two threads may take one place, which only loses a hint.
     __atomic_store_n(&places[i], hash << HINT_TAG_SHIFT | (address)entry, __ATOMIC_RELEASE);
     return;
   }
@@ -37,6 +37,7 @@ void rcu_hints_resize(rcu_hints *hints, size_t places, uint64_t (*hash_of)(const
   os_advise_huge_pages(array_of(resized), places * WORD_BYTES >= HUGE_PAGE_BYTES);
   extent old = array_of(hints->current);
   hints->outgrown.items[hints->outgrown.count++] = (void *)hints->current;
+  // Pairs with rcu_hints_for.
   __atomic_store_n(&hints->current, resized, __ATOMIC_RELEASE);
 
   for (const word *place = word_at(old.start); place != word_at(old.end); place++) {

@@ -106,6 +106,7 @@ static bool create_index(rcu_table *table) {
     index = cds_lfht_new_flavor(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &safepoint_flavor, NULL);
     os_restore_cancellation(cancel_state);
     resize_hints(table);
+    // Pairs with rcu_table_search and rcu_table_reserve.
     __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
   }
   pthread_mutex_unlock(&table->maintenance);

@@ -130,6 +130,7 @@ static inline void slot_store_set(const mutator *thread, void *entry, scav_value
 }
 
 static inline scav_value slot_store_get(const void *entry) {
+  // Pairs with slot_store_set.
   return __atomic_load_n((const word *)entry, __ATOMIC_ACQUIRE);
 }
 

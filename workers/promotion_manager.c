@@ -318,6 +318,7 @@ void promotion_manager_scan_pending(worker *self, address block) {
   extent rest = block_around(block);
   for (address header; (header = next_marked(&spaces->marks, rest)) != rest.end;) {
     rest.start = header + WORD_BYTES;
+    // Acquire: pairs with set_aside, which may have run in this round.
     if (!(__atomic_fetch_and(word_at(header), ~(word)HEADER_PENDING, __ATOMIC_ACQUIRE) &
           HEADER_PENDING))
       continue;

@@ -91,6 +91,7 @@ static void open_round(worker_pool *pool) {
 
 static bool try_enter(worker_pool *pool) {
   size_t active = LOAD_RELAXED(&pool->active);
+  // Acquire: pairs with open_round, and with each `leave` since.
   while (active > 0)
     if (__atomic_compare_exchange_n(&pool->active, &active, active + 1, true, __ATOMIC_ACQUIRE,
                                     __ATOMIC_RELAXED))
@@ -102,11 +103,13 @@ static bool try_enter(worker_pool *pool) {
 static void leave(worker *self) {
   worker_pool *pool = self->pool;
   fault_delay(&self->heap->faults);
+  // Pairs with round_is_over, is_alone and try_enter; claim_sleeper says why it is this strong.
   if (__atomic_sub_fetch(&pool->active, 1, __ATOMIC_SEQ_CST) == 0 && self->index != 0)
     wake_worker(&pool->workers[0]);
 }
 
 static bool round_is_over(const worker_pool *pool) {
+  // Pairs with `leave`.
   return __atomic_load_n(&pool->active, __ATOMIC_SEQ_CST) == 0;
 }
 

@@ -165,6 +165,7 @@ static size_t add_type(type_table *types, type_info *type, type_owner *owner, vo
   if (index) {
     types->shapes[index] = type->packed = shape_of(type);
     types->data[index] = data;
+    // Pairs with type_table_find.
     __atomic_store_n(&types->infos[index], type, __ATOMIC_RELEASE);
   }
   pthread_mutex_unlock(&types->lock);

@@ -1,6 +1,10 @@
 // Write barriers. Every store of a reference into a heap object needs one, with no safepoint
 // between the two, unless the object is new or the heap is full_only. All are harmless on a slot
 // outside the heap.
+//
+// A barrier orders nothing. If another thread may read the slot with no lock between, as in a
+// language that allows races, store with __ATOMIC_RELEASE, call scav_barrier, and load with
+// __ATOMIC_ACQUIRE. Or on AArch64 that thread could see a new object before its header.
 #ifndef SCAV_BARRIER_H
 #define SCAV_BARRIER_H
 

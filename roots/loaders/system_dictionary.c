@@ -168,6 +168,7 @@ static bool ensure_source(system_dictionary *dictionary) {
   if (__atomic_load_n(&dictionary->is_source, __ATOMIC_ACQUIRE)) return true;
   pthread_mutex_lock(&dictionary->lock);
   bool added = leave_marking_to_loaders(&dictionary->table.entries);
+  // Pairs with the acquire above.
   __atomic_store_n(&dictionary->is_source, added, __ATOMIC_RELEASE);
   pthread_mutex_unlock(&dictionary->lock);
   return added;

@@ -131,6 +131,7 @@ static void keep(oop_map_cache *cache, const scav_oop_map *map) {
   kept->cells = memcpy(kept + 1, map->cells, map->cell_count * sizeof *map->cells);
   kept->pairs =
       memcpy(kept->cells + map->cell_count, map->pairs, map->pair_count * sizeof *map->pairs);
+  // Pairs with `find`.
   __atomic_store_n(bucket, kept, __ATOMIC_RELEASE);
 }
 

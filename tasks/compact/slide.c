@@ -50,6 +50,7 @@ static bool is_vacant(const compaction *plan, extent place, address own) {
   for (address block = first; block <= place.end && block < min_size(own, plan->old_before.end);
        block += BLOCK_BYTES) {
     extent source = planned_source(plan, block);
+    // Pairs with the release in read_region.
     if (source.start < place.end && place.start < source.end &&
         __atomic_load_n(&region_at(&plan->spaces->breaks, block)->unread, __ATOMIC_ACQUIRE))
       return false;
