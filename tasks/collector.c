@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/options.h"
 #include "core/os/cancellation.h"
+#include "core/telemetry/telemetry.h"
 #include "roots/deliveries.h"
 
 #define LIMIT_PER_WORKER (32 * MIB)
@@ -41,14 +42,14 @@ static bool init_heap(scav_heap *heap, const scav_options *options, scav_error *
   sizing_init(&heap->sizing, &heap->options, &heap->spaces);
   bool pretouch = heap->options.pretouch;
   if (!type_table_init(&heap->types, heap->options.max_types) || !root_set_create(heap) ||
-      !deliveries_create(heap) || !create_collector(heap) ||
+      !deliveries_create(heap) || !create_collector(heap) || !telemetry_create(heap) ||
       (pretouch && !collector_ensure_workers(heap->collector)))
     return fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for the heap's tables");
   if (pretouch) sizing_pretouch(&heap->sizing);
   return true;
 }
 
-scav_heap *scav_heap_create(const scav_options *options, scav_error *error) {
+scav_heap *scav_heap_create_unchecked(const scav_options *options, scav_error *error) {
   scav_heap *heap = calloc(1, sizeof *heap);
   if (!heap) {
     fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for a heap");
@@ -72,6 +73,7 @@ void scav_heap_destroy(scav_heap *heap) {
     fatal("scav_heap_destroy was called while %zu other threads were attached", attached);
   deliveries_run_all_destructors(heap);
   if (caller) mutator_detach(mutator_from(caller));
+  telemetry_destroy(heap);
   destroy_collector(heap->collector);
   root_set_destroy(heap);
   deliveries_destroy(heap);
@@ -108,6 +110,7 @@ bool collector_ensure_workers(collector *gc) {
   int cancel_state = os_defer_cancellation(); // The topology is read from files.
   bool ready = gc->has_workers || create_workers(gc);
   os_restore_cancellation(cancel_state);
+  // Pairs with the acquire above.
   __atomic_store_n(&gc->has_workers, ready, __ATOMIC_RELEASE);
   pthread_mutex_unlock(&gc->lock);
   return ready;

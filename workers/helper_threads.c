@@ -19,6 +19,7 @@ static bool claim_sleeper(worker *sleeper) {
 
 void announce_sleep(worker *self) {
   __atomic_add_fetch(&self->pool->sleepers, 1, __ATOMIC_RELAXED);
+  // Pairs with claim_sleeper.
   __atomic_store_n(&self->asleep, true, __ATOMIC_SEQ_CST);
 }
 

@@ -89,8 +89,10 @@ scav_thread *scav_attach(scav_heap *heap) {
   mutator *thread =
       attachments_key_exists ? aligned_alloc(_Alignof(mutator), sizeof *thread) : NULL;
   if (!thread) return NULL;
-  *thread = (mutator){
-      .head = inline_state(heap), .attach_depth = 1, .next_attachment = first_attachment()};
+  *thread = (mutator){.head = inline_state(heap),
+                      .attach_depth = 1,
+                      .system_thread = pthread_self(),
+                      .next_attachment = first_attachment()};
   thread->own_stack = (call_stack){.heap = heap, .runner = &thread->head};
   thread->stack = &thread->own_stack;
   if (pthread_setspecific(attachments_key, thread) == 0) {

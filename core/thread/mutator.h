@@ -21,6 +21,7 @@ typedef struct mutator {
   unsigned no_collect_depth;
   bool owes_collection; // One fell due during its no-collect region.
   uint64_t hash_state;
+  pthread_t system_thread;
 
   // Its share of the root stores, which the core does not know. Both are set on first use.
   struct thread_stores *stores;

@@ -113,6 +113,18 @@ void scav_no_collect_enter(scav_thread *head) {
   mutator_from(head)->no_collect_depth++;
 }
 
+void library_work_enter(mutator *thread) {
+  // Relaxed: a fork reads the count only once this thread has blocked, which orders it.
+  __atomic_add_fetch(&registry_of(thread)->library_work, 1, __ATOMIC_RELAXED);
+  scav_blocking_enter(&thread->head);
+}
+
+void library_work_leave(mutator *thread) {
+  // Pairs with the acquire of a fork that waits for the work.
+  __atomic_sub_fetch(&registry_of(thread)->library_work, 1, __ATOMIC_RELEASE);
+  scav_blocking_leave(&thread->head);
+}
+
 bool registry_add(mutator_registry *registry, mutator *thread) {
   pthread_mutex_lock(&registry->lock);
   wait_out_pause(registry);
@@ -143,6 +155,7 @@ void registry_remove(mutator_registry *registry, mutator *thread) {
 
 static void await_stops(mutator_registry *registry) {
   for (unsigned step = 0; step < STOP_SPIN_STEPS; step++) {
+    // Pairs with the release in `park`.
     if (__atomic_load_n(&registry->awaited, __ATOMIC_ACQUIRE) == 0) return;
     os_relax();
   }

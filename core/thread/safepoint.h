@@ -23,8 +23,9 @@ typedef enum mutator_state { RUNNING, ASKED, BLOCKED, PARKED } mutator_state;
 typedef struct mutator_registry {
   pthread_mutex_t lock;
   bool stopping;
-  size_t awaited;  // ASKED threads. Atomic, because the stopper spins on it.
-  size_t resuming; // Threads waiting to run. They all do before the next stop, so none starves.
+  size_t awaited;      // ASKED threads. Atomic, because the stopper spins on it.
+  size_t resuming;     // Threads waiting to run. They all do before the next stop, so none starves.
+  size_t library_work; // Threads between library_work_enter and library_work_leave.
   mutator *active;
   vector all; // It changes only while no stop is in progress.
   stack_registry stacks;
@@ -39,6 +40,11 @@ void registry_destroy(mutator_registry *registry);
 // Adds a thread and lets it run, after any pause in progress.
 bool registry_add(mutator_registry *registry, mutator *thread);
 void registry_remove(mutator_registry *registry, mutator *thread);
+
+// A blocking region in which the library itself takes a lock or changes a store. Pauses go on
+// meanwhile, but a fork waits for its end.
+void library_work_enter(mutator *thread);
+void library_work_leave(mutator *thread);
 
 // Stops every other thread, and gives the time of the request. Returns false instead if another
 // thread got there first; the caller has then waited out that pause.

@@ -2,12 +2,18 @@
 #ifndef SCAV_HEAP_H
 #define SCAV_HEAP_H
 
-#include <scav/options.h>
+#include <scav/abi.h>
 
 SCAV_BEGIN_DECLS
 
-// `options` may be NULL for the defaults. Returns NULL on failure. Any thread.
-SCAV_API scav_heap *scav_heap_create(const scav_options *options, scav_error *error);
+// scav_heap_create without its check, for a caller that has made its own with scav_abi_check.
+SCAV_API scav_heap *scav_heap_create_unchecked(const scav_options *options, scav_error *error);
+
+// `options` may be NULL for the defaults. Returns NULL on failure, as when the program was compiled
+// for an incompatible library. Any thread.
+SCAV_INLINE scav_heap *scav_heap_create(const scav_options *options, scav_error *error) {
+  return scav_abi_agrees(error) ? scav_heap_create_unchecked(options, error) : NULL;
+}
 
 // Frees the heap and everything in it. Other threads must have detached; the caller need not.
 SCAV_API void scav_heap_destroy(scav_heap *heap);
