@@ -1,7 +1,8 @@
 // The AOT image kind: objects outside the heap, whose slots are roots. Each image is a source.
+#include "roots/aot_image.h"
+
 #include "core/error.h"
 #include "core/heap.h"
-#include "roots/root_set.h"
 
 #include <scav/image.h>
 #include <scav/object.h>
@@ -44,6 +45,10 @@ static void destroy(root_source *source) {
 }
 
 static const root_source_ops image_ops = {.split = split, .scan = scan, .destroy = destroy};
+
+const vector *image_holders(root_source *source) {
+  return source->ops == &image_ops ? &image_of(source)->holders : NULL;
+}
 
 // Why an image cannot hold instances of `type`, or NULL.
 static const char *find_type_fault(const type_info *type) {

@@ -88,7 +88,7 @@ static void scan_code(scav_code *code, visitor *visit) {
   if (has_young && !code->has_young && !visit->heap->options.full_only)
     fatal("the code at %p refers to a young object: a missed scav_code_barrier",
           (void *)code->range.start);
-  code->has_young &= has_young;
+  if (!visit->ops->take_loader) code->has_young &= has_young;
 }
 
 static void list_as_young(code_cache *cache, scav_code *code) {
@@ -225,7 +225,8 @@ static void release_owned(belonging *owned, scav_thread *thread) {
 }
 
 static void give_to_loader(scav_code *code) {
-  static const belonging_ops ops = {.trace = trace_owned, .release = release_owned};
+  static const belonging_ops ops = {
+      .trace = trace_owned, .release = release_owned, .kind = SCAV_ROOTS_CODE_CACHE};
   pthread_mutex_lock(&code->loader->lock);
   loader_adopt(code->loader, &code->owned, &ops, record_bytes(code->reference_count));
   pthread_mutex_unlock(&code->loader->lock);

@@ -153,6 +153,10 @@ root_source *deliveries_queue_source(const scav_heap *heap) {
   return &heap->deliveries->queue.source;
 }
 
+root_source *deliveries_finalizer_source(const scav_heap *heap) {
+  return &heap->deliveries->finalizers.live.source;
+}
+
 bool deliveries_queue_finalizable(scav_heap *heap, bool young_only, scav_weak_figures *figures) {
   registry *finalizers = &heap->deliveries->finalizers;
   if (!finalizers->in_use) return false;

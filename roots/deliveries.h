@@ -21,6 +21,9 @@ bool deliveries_add_destructor(scav_heap *heap, address object);
 // The source that holds what awaits delivery.
 root_source *deliveries_queue_source(const scav_heap *heap);
 
+// The objects that have a finalizer, and have yet to be found unreachable.
+root_source *deliveries_finalizer_source(const scav_heap *heap);
+
 // Queues the unreached objects that have finalizers. If it returns true there were some, and the
 // caller must trace them.
 bool deliveries_queue_finalizable(scav_heap *heap, bool young_only, scav_weak_figures *figures);

@@ -27,6 +27,10 @@ bool type_table_init(type_table *types, size_t max_types) {
 
 static void free_info(type_info *type) {
   if (!type) return;
+  for (field_name *field = type->field_names, *next = NULL; field; field = next) {
+    next = field->next;
+    free(field);
+  }
   free(type->name);
   free(type->weak);
   free(type);
@@ -228,6 +232,19 @@ scav_type scav_reference_array_type(scav_heap *heap, const char *name) {
 scav_type scav_raw_array_type(scav_heap *heap, const char *name, size_t element_size) {
   scav_type_spec spec = {.name = name, .layout = SCAV_RAW_ARRAY, .element_size = element_size};
   return scav_type_register(heap, &spec, NULL);
+}
+
+bool scav_type_name_field(scav_heap *heap, scav_type type, size_t offset, const char *name) {
+  size_t index = scav_type_index(type);
+  if (!name || !type_table_find(&heap->types, index)) return false;
+  size_t name_bytes = strlen(name) + 1;
+  field_name *field = malloc(sizeof *field + name_bytes);
+  if (!field) return false;
+  type_info *info = heap->types.infos[index];
+  *field = (field_name){info->field_names, offset};
+  memcpy(field->text, name, name_bytes);
+  info->field_names = field;
+  return true;
 }
 
 const char *scav_type_name(const scav_heap *heap, uint32_t type_index) {

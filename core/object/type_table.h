@@ -13,8 +13,15 @@
 
 typedef struct type_owner type_owner;
 
+typedef struct field_name {
+  struct field_name *next;
+  size_t offset;
+  char text[];
+} field_name;
+
 typedef struct type_info {
   char *name;
+  field_name *field_names; // The latest first.
   scav_layout layout;
   size_t fixed_bytes;
   size_t element_bytes; // Zero for a struct.

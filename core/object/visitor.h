@@ -9,6 +9,7 @@
 #include <scav/visitor.h>
 
 typedef struct visitor visitor;
+struct scav_loader;
 
 // What became of an object. `object` is zero if a weak visitor found it dead.
 typedef struct traced {
@@ -26,6 +27,8 @@ typedef struct visitor_ops {
   bool young_only; // Old objects stay as they are.
   bool marks;      // The tracing of a full collection.
   bool verifies;
+  // Only in an inspection, which must change nothing: takes a loader that a callback reported.
+  void (*take_loader)(visitor *self, struct scav_loader *loader);
 } visitor_ops;
 
 enum { VISITOR_BATCH = 64 };

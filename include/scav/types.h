@@ -84,13 +84,22 @@ SCAV_API scav_type scav_struct_type(scav_heap *heap, const char *name, size_t si
 SCAV_API scav_type scav_reference_array_type(scav_heap *heap, const char *name);
 SCAV_API scav_type scav_raw_array_type(scav_heap *heap, const char *name, size_t element_size);
 
+// Names a reference field for paths and snapshots; `name` is copied. Returns false if the type is
+// invalid or memory is short. For the thread that registered the type, before it has an instance.
+SCAV_API bool scav_type_name_field(scav_heap *heap, scav_type type, size_t offset,
+                                   const char *name);
+
 // Registers a C struct, given its 1 to 12 reference fields: SCAV_STRUCT_TYPE(heap, pair, next).
 #define SCAV_STRUCT_TYPE(heap, type, ...)                                                          \
   __extension__({                                                                                  \
     const size_t scav_offsets_[] = {SCAV_EACH_(SCAV_FIELD_OFFSET_, type, __VA_ARGS__)};            \
-    scav_struct_type(heap, #type, sizeof(type), __alignof__(type), scav_offsets_,                  \
-                     SCAV_COUNT_(__VA_ARGS__));                                                    \
+    scav_heap *scav_heap_ = (heap);                                                                \
+    scav_type scav_type_ = scav_struct_type(scav_heap_, #type, sizeof(type), __alignof__(type),    \
+                                            scav_offsets_, SCAV_COUNT_(__VA_ARGS__));              \
+    SCAV_EACH_(SCAV_NAME_FIELD_, type, __VA_ARGS__) scav_type_;                                    \
   })
+#define SCAV_NAME_FIELD_(type, field)                                                              \
+  (void)scav_type_name_field(scav_heap_, scav_type_, offsetof(type, field), #field);
 #define SCAV_FIELD_OFFSET_(type, field)                                                            \
   offsetof(type, field) + SCAV_CHECK_SLOT_(((type *)0)->field),
 

@@ -24,6 +24,7 @@ typedef struct belonging_ops {
   void (*abandon)(belonging *self);
   // After that pause: disowns and frees it.
   void (*release)(belonging *self, scav_thread *thread);
+  scav_root_kind kind; // Whose store it is in.
 } belonging_ops;
 
 struct belonging {
@@ -68,7 +69,7 @@ typedef struct loader_registry {
   vector reached;
   size_t batch_start; // Those from here to `batch_end` are traced in the current round.
   size_t batch_end;
-  bool marking;
+  bool marking; // Also set in an inspection, which tells loaders apart as marking does.
   bool watching;
   scav_loader *dead; // For the thread that collected to release.
 } loader_registry;

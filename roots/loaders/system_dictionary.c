@@ -177,7 +177,8 @@ static bool ensure_source(system_dictionary *dictionary) {
 // The caller holds the loader's lock, and has found no entry.
 static bool define(scav_thread *thread, scav_loader *loader, const dictionary_key *key,
                    scav_value value) {
-  static const belonging_ops ops = {trace_owned, abandon_owned, release_owned};
+  static const belonging_ops ops = {trace_owned, abandon_owned, release_owned,
+                                    SCAV_ROOTS_SYSTEM_DICTIONARY};
   system_dictionary *dictionary = dictionary_of(thread);
   definition *defined = ensure_source(dictionary) ? malloc(sizeof *defined + key->length) : NULL;
   rcu_entry *fresh = defined ? rcu_table_reserve(&dictionary->table, mutator_from(thread)) : NULL;

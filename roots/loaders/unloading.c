@@ -44,7 +44,13 @@ static void reach_by_object(object_watch *watch, visitor *visit) {
 }
 
 void scav_visit_loader(scav_visitor *head, scav_loader *loader) {
-  if (loader && loaders_are_marking(visitor_from(head)->heap)) reach(loader);
+  visitor *visit = visitor_from(head);
+  if (!loader || !loaders_are_marking(visit->heap)) return;
+  if (visit->ops->take_loader) {
+    visit->ops->take_loader(visit, loader);
+  } else {
+    reach(loader);
+  }
 }
 
 void loader_init_reaching(scav_loader *loader) {
