@@ -1,12 +1,8 @@
-# libscav, compiled once and packaged three ways:
-#   scav::shared, scav::static   export only scav_ names
-#   scav_internal                for the test shim, which also calls the rest
+# libscav, compiled once and linked as scav::shared and scav::static. Both export only scav_ names.
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.1)
-pkg_check_modules(urcu REQUIRED IMPORTED_TARGET liburcu-cds>=0.13)
-set(scav_dependencies Threads::Threads PkgConfig::hwloc PkgConfig::urcu m)
+set(scav_requirement REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/scav-dependencies.cmake)
+set(scav_dependencies Threads::Threads PkgConfig::scav_system m)
 
 file(GLOB_RECURSE scav_sources CONFIGURE_DEPENDS core/*.c roots/*.c workers/*.c tasks/*.c)
 add_library(scav_objects OBJECT ${scav_sources})
@@ -17,8 +13,12 @@ target_compile_options(scav_objects PRIVATE -fno-tree-slp-vectorize)
 target_include_directories(scav_objects PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(scav_objects PUBLIC ${scav_dependencies})
 
-add_library(scav_internal STATIC)
-target_link_libraries(scav_internal PUBLIC scav_objects)
+# Whatever a parent project or a distribution asks for, the merge below needs machine code, and
+# files have static names in common.
+set_target_properties(scav_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
+target_compile_options(scav_objects PRIVATE -fno-lto)
+# A parent that chose no build type would get an unoptimised collector.
+target_compile_options(scav_objects PRIVATE $<$<CONFIG:>:-O2>)
 
 # Hidden visibility means nothing in an archive, so merge the objects and make those names local.
 set(scav_merged ${PROJECT_BINARY_DIR}/scav.o)
@@ -32,7 +32,8 @@ add_custom_command(
 add_custom_target(scav_merge DEPENDS ${scav_merged})
 
 add_library(scav_shared SHARED ${scav_merged})
-set_target_properties(scav_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" scav_soversion ${scav_version})
+set_target_properties(scav_shared PROPERTIES VERSION ${scav_version} SOVERSION ${scav_soversion})
 target_link_libraries(scav_shared PRIVATE ${scav_dependencies})
 # Threads that exit while attached run a destructor in the library, so it must stay loaded.
 target_link_options(scav_shared PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
@@ -40,9 +41,16 @@ target_link_options(scav_shared PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,no
 add_library(scav_static STATIC ${scav_merged})
 target_link_libraries(scav_static INTERFACE ${scav_dependencies})
 
+# As for an installed package, a parent's warnings are not about these headers.
+set(headers_are SYSTEM)
+if(PROJECT_IS_TOP_LEVEL)
+  set(headers_are "")
+endif()
 foreach(kind IN ITEMS shared static)
   add_dependencies(scav_${kind} scav_merge)
-  set_target_properties(scav_${kind} PROPERTIES OUTPUT_NAME scav LINKER_LANGUAGE C)
-  target_include_directories(scav_${kind} INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  set_target_properties(scav_${kind} PROPERTIES OUTPUT_NAME scav EXPORT_NAME ${kind}
+                                                LINKER_LANGUAGE C)
+  target_include_directories(scav_${kind} ${headers_are}
+                             INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   add_library(scav::${kind} ALIAS scav_${kind})
 endforeach()

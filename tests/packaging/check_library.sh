@@ -49,6 +49,36 @@ slot_types() {
   done
 }
 
+# cxx_misuse COMPILER FLAG...: scav.hpp compiles alone, and what would corrupt the heap does not.
+cxx_misuse() {
+  local output message
+  compile "$@" "$here/cxx_misuse.cpp"
+  output=$(compile "$@" -DMISUSE "$here/cxx_misuse.cpp" 2>&1) && output=accepted
+  while read -r message; do
+    grep -qE "error: .*$message" <<<"$output" || { echo "no error \"$message\" in: $output" && false; }
+  done < <(sed -n 's|.*// Error: ||p' "$here/cxx_misuse.cpp")
+}
+
+# pause_code LIBRARY: the linker passes over a name that nothing has, so a rename would go unnoticed.
+# This reads the sources, since which functions are inlined depends on the compiler.
+pause_code() {
+  local name status=0 root=$here/../..
+  while read -r name; do
+    grep -rqE "^[a-zA-Z_].*[ *]$name\(|^$name\(" "$root"/{core,roots,workers,tasks} && continue
+    echo "cmake/pause_code.ld names $name, but there is no such function"
+    status=1
+  done < <(sed -n '/pause_code_start/,/pause_code_end/p' "$root/cmake/pause_code.ld" |
+    grep -oP '\.text\.\K\w+')
+  nm --numeric-sort "$1" | sed -n '/ pause_code_start$/,/ pause_code_end$/p' | grep ' scavenge$'
+  return $status
+}
+
+# api_docs COMPILER: the manual's list has every public function, and no others.
+api_docs() {
+  diff --label declared --label docs/api.md -U0 <(public_functions "$1") \
+    <(grep -oP '^\| \K`scav_[^|]*' "$here/../../docs/api.md" | grep -oP 'scav_\w+' | sort)
+}
+
 # option_docs PROGRAM: the table in the manual is what the program prints.
 option_docs() {
   "$1" | diff --label docs/options.md --label scav_option_at -U0 \

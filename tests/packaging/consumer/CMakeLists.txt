@@ -1,0 +1,27 @@
+# Somebody else's project. check_package.sh copies it out of the checkout, with examples/hello.c.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES C CXX)
+include(settings.cmake)
+list_settings(settings_before)
+
+if(SCAV_URL)
+  include(FetchContent)
+  FetchContent_Declare(scav GIT_REPOSITORY ${SCAV_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(scav)
+else()
+  find_package(scav REQUIRED)
+endif()
+
+require_settings("${settings_before}")
+
+include(CTest)
+set(CMAKE_CXX_STANDARD 17)
+add_compile_options(-Werror -Wall $<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast>)
+foreach(source IN ITEMS hello.c exceptions.cpp symbols_only.c)
+  cmake_path(GET source STEM name)
+  foreach(kind IN ITEMS shared static)
+    add_executable(${name}-${kind} ${source})
+    target_link_libraries(${name}-${kind} PRIVATE scav::${kind})
+    add_test(NAME ${name}-${kind} COMMAND ${name}-${kind})
+  endforeach()
+endforeach()

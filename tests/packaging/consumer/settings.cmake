@@ -1,0 +1,25 @@
+# The settings of a project that taking in a library must not change.
+
+function(list_settings result)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX
+       "^(BUILD_|CPACK_|PROJECT_|hwloc|urcu|CMAKE_(BUILD|C_|CXX_|EXPORT|INSTALL|PROJECT|.*OUTPUT))")
+  list(REMOVE_DUPLICATES names)
+  set(settings "")
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  foreach(name IN ITEMS COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    list(APPEND settings "${name}=${value}")
+  endforeach()
+  set(${result} "${settings}" PARENT_SCOPE)
+endfunction()
+
+function(require_settings before)
+  list_settings(after)
+  if(NOT after STREQUAL before)
+    list(REMOVE_ITEM after ${before})
+    message(FATAL_ERROR "Scav changed this project's settings: ${after}")
+  endif()
+endfunction()
