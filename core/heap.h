@@ -28,8 +28,8 @@ struct scav_heap {
   struct deliveries *deliveries;
   struct collector *collector;
   struct telemetry *telemetry;
-  struct timeline *timeline; // NULL unless there is a trace.
-  struct scav_namer *namer;  // The VM's, or NULL. Not owned.
+  struct timeline *timeline;      // NULL unless there is a trace.
+  const struct scav_namer *namer; // The VM's, or NULL. Not owned.
 
   scav_options options; // Last, so that a pause need not prefetch its paths.
 };
