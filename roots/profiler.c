@@ -1,9 +1,11 @@
 #include "roots/profiler.h"
 
+#include "core/options.h"
+#include "core/telemetry/telemetry.h"
+
 #include <math.h>
 #include <scav/object.h>
 
-#define DEFAULT_INTERVAL_BYTES (512 * KIB)
 // No object or buffer is longer, and an address plus this cannot overflow.
 #define LONGEST_DISTANCE 0x1p62
 
@@ -16,21 +18,39 @@ typedef struct sample {
   size_t weight;
 } sample;
 
+typedef struct profiled_sample {
+  word object;
+  profile_entry entry;
+} profiled_sample;
+
+// The VM's own sampling and the profile share their samples, at the VM's interval if it has one.
+static void choose_interval(profiler *store, const scav_options *options) {
+  size_t interval = store->sampling.interval_bytes;
+  if (!interval && options->profile[0]) interval = options->profile_interval;
+  STORE_RELAXED(&store->interval_bytes, interval);
+}
+
+static slot_store_spec weak_samples(const char *name, size_t entry_bytes) {
+  return (slot_store_spec){.name = name,
+                           .kind = SCAV_ROOTS_PROFILER,
+                           .weak = true,
+                           .entry_bytes = entry_bytes,
+                           .holds_objects = true};
+}
+
 void *profiler_create(scav_heap *heap) {
   profiler *store = allocate_store(sizeof *store);
   if (!store) return NULL;
   pthread_mutex_init(&store->lock, NULL);
-  slot_store_init(&store->samples, heap,
-                  (slot_store_spec){.name = "samples",
-                                    .kind = SCAV_ROOTS_PROFILER,
-                                    .weak = true,
-                                    .entry_bytes = sizeof(sample),
-                                    .holds_objects = true});
+  slot_store_init(&store->samples, heap, weak_samples("samples", sizeof(sample)));
+  slot_store_init(&store->profiled, heap, weak_samples("profile", sizeof(profiled_sample)));
+  choose_interval(store, &heap->options);
   return store;
 }
 
 void profiler_destroy(void *opaque) {
   slot_store_destroy(&((profiler *)opaque)->samples);
+  slot_store_destroy(&((profiler *)opaque)->profiled);
   free(opaque);
 }
 
@@ -88,9 +108,58 @@ static void record(mutator *thread, address object, size_t interval) {
     (void)scav_allocation_event_post(head, (scav_allocation_event){(void *)object, site});
 }
 
-void profiler_finish(mutator *thread, address object, bool picked, size_t interval) {
-  if (picked) record(thread, object, interval);
+// Returns the profile locked, and up to date with the heap's collections.
+static profile *lock_profile(profiler *store, mutator *thread) {
+  const scav_heap *heap = thread->head.heap;
+  profile *table = &heap->telemetry->allocations;
+  pthread_mutex_lock(&table->lock);
+  void *dead[SWEEP_BATCH];
+  while (slot_store_has_cleared(&store->profiled)) {
+    size_t count = slot_store_take_cleared(&store->profiled, dead, SWEEP_BATCH);
+    for (size_t i = 0; i < count; i++) {
+      profile_count_death(table, ((const profiled_sample *)dead[i])->entry);
+      slot_store_free(thread, dead[i]);
+    }
+  }
+  profile_advance(table, heap_collections(heap));
+  return table;
+}
+
+void profiler_count_deaths(mutator *thread) {
+  profiler *store = thread->head.heap->roots->stores[SCAV_ROOTS_PROFILER];
+  pthread_mutex_unlock(&lock_profile(store, thread)->lock);
+}
+
+// Not inlined, so that only an allocation that is sampled needs stack for a site.
+static NOINLINE void record_in_profile(mutator *thread, address object, size_t interval,
+                                       address in_allocator) {
   scav_thread *head = &thread->head;
+  profiler *store = lock_profiler(head, "scav_alloc");
+  scav_site_namer namer = store->namer;
+  void *namer_data = store->namer_data;
+  pthread_mutex_unlock(&store->lock);
+
+  scav_site site = {0};
+  (void)scav_site_add_frame(&site, scav_type_name(head->heap, scav_type_of((void *)object)));
+  size_t with_type = site.used;
+  if (namer) namer(head, &site, namer_data);
+  if (site.used == with_type) site_add_native_frames(&site, in_allocator);
+
+  profile *table = lock_profile(store, thread);
+  profiled_sample *taken = slot_store_add(&store->profiled, thread, object);
+  if (taken) {
+    taken->entry =
+        profile_add(table, &site, weight_of(scav_size_of(head, (void *)object), interval));
+    if (!taken->entry.site) slot_store_free(thread, taken);
+  }
+  pthread_mutex_unlock(&table->lock);
+}
+
+NOINLINE void profiler_finish(mutator *thread, address object, bool picked, size_t interval) {
+  scav_thread *head = &thread->head;
+  if (picked) record(thread, object, interval);
+  if (picked && head->heap->options.profile[0])
+    record_in_profile(thread, object, interval, (address)__builtin_return_address(0));
   thread->sample_point = head->top ? head->top + draw_distance(thread, interval) : 0;
   head->end = min_size(head->end, thread->sample_point);
 }
@@ -99,11 +168,18 @@ void scav_sampling_set(scav_thread *thread, const scav_sampling *sampling) {
   profiler *store = lock_profiler(thread, __func__);
   store->sampling = sampling ? *sampling : (scav_sampling){0};
   if (sampling && sampling->interval_bytes == 0)
-    store->sampling.interval_bytes = DEFAULT_INTERVAL_BYTES;
-  STORE_RELAXED(&store->interval_bytes, store->sampling.interval_bytes);
+    store->sampling.interval_bytes = OPTIONS_SAMPLE_INTERVAL;
+  choose_interval(store, &thread->heap->options);
   pthread_mutex_unlock(&store->lock);
   mutator_from(thread)->sample_point = 0;
   thread->end = thread->top;
+}
+
+void scav_site_namer_set(scav_thread *thread, scav_site_namer namer, void *data) {
+  profiler *store = lock_profiler(thread, __func__);
+  store->namer = namer;
+  store->namer_data = data;
+  pthread_mutex_unlock(&store->lock);
 }
 
 typedef struct sample_reader {

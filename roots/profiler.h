@@ -11,9 +11,12 @@
 
 typedef struct profiler {
   size_t interval_bytes; // Zero while off. Relaxed: a thread that sees a change late samples on.
-  pthread_mutex_t lock;  // Guards `sampling`, and the contents of samples.
+  pthread_mutex_t lock;  // Guards `sampling`, the namer, and the contents of `samples`.
   scav_sampling sampling;
+  scav_site_namer namer;
+  void *namer_data;
   slot_store samples;
+  slot_store profiled; // Those of the option `profile`, whose lock guards their contents.
 } profiler;
 
 void *profiler_create(scav_heap *heap);
@@ -30,5 +33,8 @@ bool profiler_picks(mutator *thread, size_t bytes, size_t interval);
 
 // As it ends: records the object if it was picked, and sets the next sample point.
 void profiler_finish(mutator *thread, address object, bool picked, size_t interval);
+
+// After a pause: tells the profile which of its samples have died.
+void profiler_count_deaths(mutator *thread);
 
 #endif

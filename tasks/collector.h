@@ -4,6 +4,7 @@
 
 #include "core/heap.h"
 #include "core/os/clock.h"
+#include "core/telemetry/timeline.h"
 #include "tasks/task_manager.h"
 
 #include <scav/events.h>
@@ -46,6 +47,7 @@ static inline void end_phase(collector *gc, scav_phase phase) {
   uint64_t now = os_now_ns();
   gc->event->phase_ns[phase] += now - gc->phase_start_ns;
   gc->phase_start_ns = now;
+  if (UNLIKELY(gc->heap->timeline)) timeline_end_phase(gc->heap->timeline, phase, now);
 }
 
 // Runs rounds until no block has objects that overflowed the work stacks. `scan_block` is given

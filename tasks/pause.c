@@ -1,8 +1,11 @@
 #include "tasks/pause.h"
 
 #include "core/error.h"
+#include "core/telemetry/probes.h"
+#include "core/telemetry/telemetry.h"
 #include "roots/deliveries.h"
 #include "roots/loaders/loader.h"
+#include "roots/profiler.h"
 #include "tasks/compact/full_collection.h"
 #include "tasks/inspect/verifier.h"
 #include "tasks/scavenge/scavenge.h"
@@ -48,6 +51,9 @@ static void collect(collector *gc) {
   retire_allocation_buffers(heap);
   event->before = scav_heap_usage(heap);
   if (heap->options.verify) verify_heap(heap, "before a collection");
+  PROBE(collection_begin, event->number, event->kind, event->reason);
+  if (UNLIKELY(heap->timeline))
+    heap->timeline->tracing_name = event->kind == SCAV_YOUNG ? "copy" : "mark";
   worker_pool_begin_collection(&gc->pool);
   if (event->kind == SCAV_YOUNG) {
     scavenge(gc);
@@ -59,6 +65,7 @@ static void collect(collector *gc) {
   deliveries_end_collection(heap);
   count_collection(gc);
   event->after = scav_heap_usage(heap);
+  PROBE(collection_end, event->number, event->before.used, event->after.used);
   if (heap->options.verify) {
     retire_allocation_buffers(heap);
     verify_heap(heap, "after a collection");
@@ -101,13 +108,17 @@ static scav_collection_kind choose_kind(scav_heap *heap, const pause_request *re
   return policy_decides && ask_policy(heap, sizing_wants_full) ? SCAV_FULL : request->kind;
 }
 
-static void report(collector *gc, const scav_hooks *hooks) {
-  for (size_t i = 0; i < gc->event_count && hooks->on_collection; i++) {
-    scav_event *event = &gc->events[i];
+static void report(mutator *thread, const scav_hooks *hooks, bool is_exhausted) {
+  scav_heap *heap = thread->head.heap;
+  collector *gc = heap->collector;
+  for (scav_event *event = gc->events; event <= gc->event; event++)
     for (size_t phase = 0; phase < SCAV_PHASE_COUNT; phase++)
       event->pause_ns += event->phase_ns[phase];
-    hooks->on_collection(event, hooks->data);
-  }
+  telemetry_report(heap,
+                   &(pause_report){gc->events, gc->event_count, gc->created_ns, is_exhausted});
+  if (heap->telemetry->channels[PROFILE_CHANNEL]) profiler_count_deaths(thread);
+  for (size_t i = 0; i < gc->event_count && hooks->on_collection; i++)
+    hooks->on_collection(&gc->events[i], hooks->data);
 }
 
 // The bounds of the section that cmake/pause_code.ld makes; null in a build without it.
@@ -139,18 +150,20 @@ pause_result run_pause(mutator *thread, const pause_request *request) {
   gc->event_count = 0;
   begin_event(gc, choose_kind(heap, request), request->cause, request->reason, request->flags);
   end_phase(gc, SCAV_PHASE_STOP);
+  PROBE(pause_begin, heap, gc->event->reason, gc->phase_start_ns - requested_ns);
   if (hooks.before_pause) hooks.before_pause(hooks.data);
   collect(gc);
   bool claimed = escalate(gc, request);
   mutator_refresh_barrier(thread);
   if (hooks.after_pause) hooks.after_pause(hooks.data);
   end_phase(gc, SCAV_PHASE_FINISH);
+  PROBE(pause_end, heap, gc->event_count, gc->phase_start_ns - requested_ns);
   safepoint_end(thread);
 
   // No other pause can get under way until this thread reaches a safepoint.
   sizing_release_surplus(&heap->sizing, gc->event->kind == SCAV_FULL);
   loaders_release_dead(thread);
-  report(gc, &hooks);
+  report(thread, &hooks, !claimed);
   thread->no_collect_depth--;
   return claimed ? PAUSE_DONE : PAUSE_EXHAUSTED;
 }

@@ -7,13 +7,25 @@
 
 typedef void (*task_fn)(worker *self, void *context, size_t part);
 
-enum { NO_FIGURES = TASK_FIGURE_COUNT, MAX_TASKS = ROOT_CLASS_COUNT * SCAV_ROOT_KIND_COUNT + 8 };
+// The kinds of task that follow the root kinds and CARD_FIGURES, and have no figures.
+enum {
+  NO_FIGURES = TASK_FIGURE_COUNT,
+  OVERFLOW_TASK,
+  EPHEMERON_TASK,
+  CLEARING_TASK,
+  PLANNING_TASK,
+  NON_MOVING_TASK,
+  COMPACTION_TASK,
+  TASK_KIND_COUNT
+};
+
+enum { MAX_TASKS = ROOT_CLASS_COUNT * SCAV_ROOT_KIND_COUNT + 8 };
 
 typedef struct task {
   task_fn run;
   void *context;
   size_t parts;
-  size_t figures; // A root kind, CARD_FIGURES or NO_FIGURES. Slots are those of the root visitor.
+  size_t kind; // The slots in its figures, if it has any, are those of the root visitor.
 } task;
 
 // How workers go about a round.

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { NAME_BYTES_IN_MESSAGE = 160 };
@@ -27,7 +28,9 @@ static int write_all(int descriptor, const char *bytes, size_t count) {
 }
 
 // A closed pipe, or a file at `ulimit -f`, raises a signal that would end the process.
-static int write_without_signals(int descriptor, const char *bytes, size_t count) {
+static int write_quietly(int descriptor, const char *bytes, size_t count) {
+  int saved_errno = errno;
+  int cancel_state = os_defer_cancellation();
   sigset_t signals;
   sigset_t previous;
   sigemptyset(&signals);
@@ -40,6 +43,8 @@ static int write_without_signals(int descriptor, const char *bytes, size_t count
     (void)sigtimedwait(&signals, NULL, &(struct timespec){0});
   }
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  os_restore_cancellation(cancel_state);
+  errno = saved_errno;
   return failure;
 }
 
@@ -54,16 +59,10 @@ static bool report(const output *out, scav_error *error) {
 }
 
 bool output_flush(output *out, scav_error *error) {
-  int saved_errno = errno;
-  if (!out->failure && out->used > 0) {
-    int cancel_state = os_defer_cancellation();
-    out->failure = write_without_signals(out->descriptor, out->buffer, out->used);
-    os_restore_cancellation(cancel_state);
-  }
+  if (!out->failure && out->used > 0)
+    out->failure = write_quietly(out->descriptor, out->buffer, out->used);
   out->used = 0;
-  bool is_written = report(out, error);
-  errno = saved_errno;
-  return is_written;
+  return report(out, error);
 }
 
 bool output_close(output *out, scav_error *error) {
@@ -76,6 +75,12 @@ bool output_close(output *out, scav_error *error) {
   errno = saved_errno;
   out->descriptor = -1;
   return output_flush(out, error);
+}
+
+void output_complain(const char *option, const scav_error *error) {
+  char line[sizeof error->message + 64];
+  (void)snprintf(line, sizeof line, "scav: %s: %s\n", option, error->message);
+  (void)write_quietly(STDERR_FILENO, line, strlen(line));
 }
 
 void output_bytes(output *out, const void *bytes, size_t count) {
@@ -95,6 +100,13 @@ void output_number(output *out, uint64_t number) {
   do digits[--first] = (char)('0' + number % 10);
   while (number /= 10);
   output_bytes(out, digits + first, sizeof digits - first);
+}
+
+void output_thousandths(output *out, uint64_t thousandths) {
+  output_number(out, thousandths / 1000);
+  char fraction[] = ".000";
+  for (size_t i = 3; i > 0; i--, thousandths /= 10) fraction[i] = (char)('0' + thousandths % 10);
+  output_text(out, fraction);
 }
 
 // Decodes the character at `text`. Returns its length, or 0 if it is not well-formed UTF-8.

@@ -32,8 +32,13 @@ bool output_open_unique(output *out, const char *path, scav_error *error);
 bool output_flush(output *out, scav_error *error);
 bool output_close(output *out, scav_error *error);
 
+// Tells standard error that the output of `option` has failed.
+void output_complain(const char *option, const scav_error *error);
+
 void output_bytes(output *out, const void *bytes, size_t count);
 void output_number(output *out, uint64_t number);
+// 1500 is "1.500", whatever the locale.
+void output_thousandths(output *out, uint64_t thousandths);
 
 static inline void output_text(output *out, const char *text) {
   output_bytes(out, text, strlen(text));

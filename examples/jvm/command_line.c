@@ -15,7 +15,7 @@ static const char usage[] =
     "  -XmsSIZE -XmxSIZE          the least and the most heap, such as 64m or 2g\n"
     "  -XmnSIZE                   fixes the size of young space\n"
     "  -XssSIZE                   the stack size of each thread (default: 1m)\n"
-    "  -Xlog:gc                   prints a line for each pause\n"
+    "  -Xlog:gc[:FILE]            prints a line for each pause\n"
     "  -XX:ParallelGCThreads=N    the number of collector threads\n"
     "  -XX:MaxTenuringThreshold=N the most scavenges that an object stays young for\n"
     "  -XX:+AlwaysPreTouch        touches the heap's pages at the start\n"
@@ -79,6 +79,15 @@ static bool parse_switch(vm_options *options, const char *argument) {
   return false;
 }
 
+// Reads what follows "-Xlog:gc:". HotSpot's decorators would come after one more colon.
+static void set_log_file(scav_options *heap, const char *argument, const char *target) {
+  const char *path = after(target, "file=") ? after(target, "file=") : target;
+  if (!*path || strchr(path, ':') || strlen(path) >= sizeof heap->log)
+    fatal("%s: expected -Xlog:gc:FILE, with no colon in the name and under %zu bytes", argument,
+          sizeof heap->log);
+  (void)snprintf(heap->log, sizeof heap->log, "%s", path);
+}
+
 static bool is_any(const char *argument, const char *const *spellings) {
   for (; *spellings; spellings++)
     if (strcmp(argument, *spellings) == 0) return true;
@@ -92,7 +101,10 @@ static void parse_option(vm_options *options, const char *argument) {
     (void)fputs(usage, stdout);
     exit(0);
   } else if (IS_ANY(argument, "-Xlog:gc", "-verbose:gc")) {
-    options->log_gc = true;
+    // The program's output is not buffered either, so the two stay in order.
+    set_log_file(&options->heap, argument, "stdout");
+  } else if (after(argument, "-Xlog:gc:")) {
+    set_log_file(&options->heap, argument, after(argument, "-Xlog:gc:"));
   } else if (IS_ANY(argument, "-ea", "-enableassertions")) {
     options->properties[options->property_count++] = "scav.assertions=true";
   } else if (after(argument, "-D")) {

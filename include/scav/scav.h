@@ -22,6 +22,7 @@
 #include <scav/roots.h>
 #include <scav/scope.h>
 #include <scav/stack.h>
+#include <scav/statistics.h>
 #include <scav/thread.h>
 #include <scav/tools.h>
 #include <scav/types.h>

@@ -67,6 +67,19 @@ SCAV_API size_t scav_samples_read(scav_thread *thread, scav_sample *samples, siz
 // Forgets every sample.
 SCAV_API void scav_samples_clear(scav_thread *thread);
 
+// Where an object of the option `profile` was allocated.
+typedef struct scav_site scav_site;
+
+// Adds the allocating thread's frames to a site, from the innermost outwards. It runs on that
+// thread, and may call no other function of Scav.
+typedef void (*scav_site_namer)(scav_thread *thread, scav_site *site, void *data);
+
+// Sets the heap's namer. Without one, or if it adds no frame, a site is the native stack.
+SCAV_API void scav_site_namer_set(scav_thread *thread, scav_site_namer namer, void *data);
+
+// Within a namer. Copies up to 500 bytes of the name. Returns false if the site is full.
+SCAV_API bool scav_site_add_frame(scav_site *site, const char *name);
+
 SCAV_END_DECLS
 
 #endif

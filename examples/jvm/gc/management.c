@@ -1,7 +1,6 @@
 // java.lang.management: Scav holds the bean of each pool and collector, and supplies their figures.
 #include "natives/natives.h"
 #include "runtime/exceptions.h"
-#include "runtime/gc_log.h"
 #include "runtime/thread.h"
 #include "runtime/vm.h"
 
@@ -29,7 +28,8 @@ NATIVE(figure) {
 NATIVE(external_bytes) { set_ulong(slots, scav_heap_usage(vm.heap).external); }
 
 NATIVE(pause_nanos) {
-  set_ulong(slots, total_pause_ns(part_in(slots) == SCAV_FULL_COLLECTOR ? SCAV_FULL : SCAV_YOUNG));
+  scav_statistics totals = scav_heap_statistics(vm.heap);
+  set_ulong(slots, (part_in(slots) == SCAV_FULL_COLLECTOR ? totals.full : totals.young).total_ns);
 }
 
 const native_entry management_natives[] = {

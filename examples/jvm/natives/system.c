@@ -55,7 +55,10 @@ NATIVE(environment_variable) {
 }
 
 // Other threads may be running, so nothing is torn down.
-NATIVE(halt) { _Exit(get_int(&slots[1])); }
+NATIVE(halt) {
+  (void)scav_outputs_close(vm.heap, NULL); // Scav has reported any failure.
+  _Exit(get_int(&slots[1]));
+}
 NATIVE(collect) { scav_collect_with(thread->gc, SCAV_FULL, 0, "System.gc()"); }
 NATIVE(max_memory) { set_ulong(slots, scav_heap_usage(vm.heap).limit); }
 NATIVE(total_memory) { set_ulong(slots, scav_heap_usage(vm.heap).committed); }

@@ -4,16 +4,7 @@
 #include "runtime/objects.h"
 #include "runtime/thread.h"
 
-enum { MAX_TRACE_FRAMES = 1024, NO_LINE = -1, NATIVE_LINE = -2 };
-
-static int64_t line_of(const frame *f) {
-  const java_method *method = f->body->method;
-  const line_number *best = NULL;
-  for (const line_number *l = method->lines; l && l < method->lines + method->line_count; l++)
-    if (l->start <= site_of(f->body, f->at)->offset && (!best || l->start >= best->start)) best = l;
-  if (best) return best->line;
-  return method->bytecode ? NO_LINE : NATIVE_LINE;
-}
+enum { MAX_TRACE_FRAMES = 1024 };
 
 // The frames that make the throwable, at the top, are left out.
 static const frame *first_frame_to_show(const java_thread *thread, const java_class *thrown) {
@@ -61,7 +52,7 @@ NATIVE(capture) {
   for (size_t i = 0; i < count; i++) {
     const java_method *method = shown[i]->body->method;
     trace[2 * i] = (intptr_t)method;
-    trace[2 * i + 1] = line_of(shown[i]);
+    trace[2 * i + 1] = frame_line(shown[i]);
     if (!method->owner->loader->path) *backtrace++ = *method->owner->loader->object;
   }
 }

@@ -2,6 +2,7 @@
 
 #include "classes/loader.h"
 #include "code/interpreter.h"
+#include "gc/allocation_sites.h"
 #include "gc/frames.h"
 #include "gc/handles.h"
 #include "runtime/exceptions.h"
@@ -46,6 +47,7 @@ static void attach(java_thread *thread) {
   if (!thread->gc) fatal("out of memory for a new thread");
   scav_root(thread->gc, &thread->exception);
   add_frame_roots(thread);
+  name_allocation_sites(thread);
 }
 
 java_thread *attach_main_thread(void) {
@@ -83,6 +85,15 @@ java_thread *spawn_thread(java_thread *parent, object *peer, size_t stack_bytes,
   }
   throw_new(parent, "OutOfMemoryError", "unable to create native thread");
   return NULL;
+}
+
+int frame_line(const frame *f) {
+  const java_method *method = f->body->method;
+  const line_number *best = NULL;
+  for (const line_number *l = method->lines; l && l < method->lines + method->line_count; l++)
+    if (l->start <= site_of(f->body, f->at)->offset && (!best || l->start >= best->start)) best = l;
+  if (best) return best->line;
+  return method->bytecode ? NO_LINE : NATIVE_LINE;
 }
 
 void park_thread(java_thread *thread, int64_t millis) {

@@ -48,6 +48,11 @@ static inline slot *frame_end(const frame *f) {
   return f->slots + site_of(f->body, f->at)->live_slots;
 }
 
+enum { NO_LINE = -1, NATIVE_LINE = -2 };
+
+// The line of source that the frame of a method has reached.
+int frame_line(const frame *f);
+
 // Makes the calling thread the first Java thread.
 java_thread *attach_main_thread(void);
 

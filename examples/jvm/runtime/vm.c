@@ -7,7 +7,6 @@
 #include "gc/loader_data.h"
 #include "gc/monitors.h"
 #include "gc/universe.h"
-#include "runtime/gc_log.h"
 #include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/thread.h"
@@ -82,7 +81,6 @@ java_thread *vm_start(const vm_options *options) {
   scav_error error;
   vm.heap = scav_heap_create(&options->heap, &error);
   if (!vm.heap) fatal("%s", error.message);
-  watch_collections();
 
   java_thread *thread = attach_main_thread();
   add_universe_roots(thread);

@@ -14,7 +14,6 @@ typedef struct vm_options {
   scav_options heap;
   const char *class_path;
   size_t stack_bytes;
-  bool log_gc;
   bool tagged_frames;
   // The -D options, each as name=value.
   const char **properties;

@@ -1,0 +1,12 @@
+// The log: a line for each collection, which tools that read HotSpot's -Xlog:gc can read.
+#ifndef CORE_TELEMETRY_LOG_H
+#define CORE_TELEMETRY_LOG_H
+
+#include "core/telemetry/channel.h"
+#include "core/telemetry/statistics.h"
+
+extern const channel_format log_format;
+
+void log_pause(channel *log, const pause_report *pause);
+
+#endif

@@ -1,0 +1,14 @@
+// The trace: pauses in Chrome's trace event format, as a JSON array with an event on each line.
+#ifndef CORE_TELEMETRY_TRACE_H
+#define CORE_TELEMETRY_TRACE_H
+
+#include "core/telemetry/channel.h"
+#include "core/telemetry/statistics.h"
+#include "core/telemetry/timeline.h"
+
+extern const channel_format trace_format;
+
+// Writes the pause, and clears the timeline. `*named_workers` counts the tracks that the file has.
+void trace_pause(channel *trace, timeline *line, const pause_report *pause, size_t *named_workers);
+
+#endif
