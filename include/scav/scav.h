@@ -12,6 +12,7 @@
 #include <scav/handles.h>
 #include <scav/heap.h>
 #include <scav/image.h>
+#include <scav/inspect.h>
 #include <scav/intern.h>
 #include <scav/jit.h>
 #include <scav/llvm.h>
