@@ -3,7 +3,8 @@
 
 library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev liburcu-dev)
 test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang libclang-rt-dev spin
-  systemtap-sdt-dev default-jdk-headless python3 git dpkg-dev file)
+  systemtap-sdt-dev gdb linux-perf libdevel-nytprof-perl default-jdk-headless python3 git dpkg-dev
+  file)
 
 # Looks for the thing itself, so that a copy from any other source counts too.
 is_installed() {
@@ -20,6 +21,8 @@ is_installed() {
   libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
   systemtap-sdt-dev) cc -E -x c - <<<'#include <sys/sdt.h>' ;;
   dpkg-dev) command -v dpkg-shlibdeps || ! command -v dpkg ;; # No .deb is made elsewhere.
+  linux-perf) command -v perf ;;
+  libdevel-nytprof-perl) perl -MDevel::NYTProf::Core -e 1 ;; # It has flamegraph.pl.
   llvm) command -v opt && command -v llc ;;
   default-jdk-headless) command -v javac && command -v java ;;
   *) command -v "$1" ;;
