@@ -196,5 +196,7 @@ void compact_regions(compaction *plan) {
   spaces->old.top = end;
   compact_space(plan, plan->count, &end);
   old_space_set_end(spaces, end);
+  // The last batch may have overdrawn the budget, and eden would keep the block that it freed.
+  spaces_shrink_to(spaces, spaces->commits.budget);
   spaces_unlock(spaces);
 }
