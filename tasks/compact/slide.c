@@ -175,7 +175,7 @@ static void compact_space(compaction *plan, size_t end_index, address *end) {
     size_t batch_end = commit_batch(plan, end_index);
     size_t parts = batch_end - plan->batch_start;
     spaces_unlock(spaces);
-    task_manager_enqueue(&plan->gc->tasks, (task){compact_task, plan, parts, NO_FIGURES});
+    task_manager_enqueue(&plan->gc->tasks, (task){compact_task, plan, parts, COMPACTION_TASK});
     task_manager_run(&plan->gc->tasks, (round_plan){.join = join_update, .context = plan});
     spaces_lock(spaces);
     for (; plan->batch_start < batch_end; plan->batch_start++)

@@ -227,7 +227,7 @@ void update_roots(compaction *plan) {
   task_manager_enqueue_roots(&gc->tasks, roots, EXACT_ROOTS, false, scan_roots_task);
   size_t blocks =
       divide_up(extent_bytes(non_moving_used_range(&plan->spaces->non_moving)), BLOCK_BYTES);
-  task_manager_enqueue(&gc->tasks, (task){update_non_moving_task, plan, blocks, NO_FIGURES});
+  task_manager_enqueue(&gc->tasks, (task){update_non_moving_task, plan, blocks, NON_MOVING_TASK});
   task_manager_run(&gc->tasks, updating);
   end_phase(gc, SCAV_PHASE_COMPACT);
 

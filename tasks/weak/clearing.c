@@ -96,7 +96,7 @@ static void run_pass(collector *gc, bool is_final) {
   extent targets =
       young_only ? spaces_young_target_range(&heap->spaces) : spaces_object_range(&heap->spaces);
   clearing pass = {heap, make_filter(&heap->options.encoding, targets), young_only, is_final};
-  task_manager_enqueue(&gc->tasks, (task){clearing_task, &pass, parts, NO_FIGURES});
+  task_manager_enqueue(&gc->tasks, (task){clearing_task, &pass, parts, CLEARING_TASK});
   task_manager_run(&gc->tasks,
                    (round_plan){.expected_words = parts > 1 ? objects * WORDS_PER_OBJECT : 0});
 }

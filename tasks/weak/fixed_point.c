@@ -40,7 +40,7 @@ static bool enqueue_further_work(tracing *trace) {
   for (worker *each = NULL; (each = worker_pool_next(&gc->pool, each));)
     park_or_make_ready(trace, &each->weak.unresolved);
   if (trace->ready)
-    task_manager_enqueue(&gc->tasks, (task){adopt_ready_task, trace, 1, NO_FIGURES});
+    task_manager_enqueue(&gc->tasks, (task){adopt_ready_task, trace, 1, EPHEMERON_TASK});
   return gc->tasks.parts > 0;
 }
 
