@@ -70,6 +70,7 @@ static promotion_buffer *choose_buffer(worker *self, word header, size_t bytes, 
   if (fault_strikes(faults, &faults->promotion)) return NULL;
   if (make_room(self, wanted, bytes)) return wanted;
   manager->failed |= tenure;
+  manager->tenuring_age = 0; // So that the rest overflow into old space at full speed.
   return make_room(self, other, bytes) ? other : NULL;
 }
 
