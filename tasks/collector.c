@@ -13,6 +13,10 @@ static size_t block_list_bytes(const scav_heap *heap) {
   return extent_bytes(heap->spaces.reservation) / BLOCK_BYTES * sizeof(address);
 }
 
+static size_t worker_figure_bytes(const collector *gc) {
+  return MAX_COLLECTIONS_PER_PAUSE * gc->pool.count * sizeof *gc->worker_figures;
+}
+
 static bool create_collector(scav_heap *heap) {
   collector *gc = heap->collector = aligned_alloc(_Alignof(collector), sizeof *gc);
   if (!gc) return false;
@@ -30,7 +34,7 @@ static void destroy_collector(collector *gc) {
   if (gc->has_workers) worker_pool_destroy(&gc->pool);
   os_restore_cancellation(cancel_state);
   os_unmap(gc->blocks, block_list_bytes(gc->heap));
-  free(gc->worker_figures);
+  os_unmap(gc->worker_figures, worker_figure_bytes(gc));
   free(gc);
 }
 
@@ -98,7 +102,8 @@ static bool create_workers(collector *gc) {
   }
   count = max_size(count, 1);
   if (!worker_pool_init(&gc->pool, heap, count, machine)) return false;
-  gc->worker_figures = calloc(MAX_COLLECTIONS_PER_PAUSE * count, sizeof *gc->worker_figures);
+  // Not from malloc: when that fails, a collection may be just what frees memory.
+  gc->worker_figures = os_map(worker_figure_bytes(gc));
   if (!gc->worker_figures) worker_pool_destroy(&gc->pool);
   return gc->worker_figures != NULL;
 }
@@ -141,7 +146,7 @@ void scan_overflowed_blocks(collector *gc, round_plan plan, task_fn scan_block) 
            rest.start = block + BLOCK_BYTES)
         gc->blocks[count++] = block;
     }
-    task_manager_enqueue(&gc->tasks, (task){scan_block, gc, count, NO_FIGURES});
+    task_manager_enqueue(&gc->tasks, (task){scan_block, gc, count, OVERFLOW_TASK});
     task_manager_run(&gc->tasks, plan);
   }
 }
