@@ -21,12 +21,14 @@ target_compile_options(scav_objects PRIVATE -fno-lto)
 target_compile_options(scav_objects PRIVATE $<$<CONFIG:>:-O2>)
 
 # Hidden visibility means nothing in an archive, so merge the objects and make those names local.
+# The names with dots, for probes and unwinding, must stay global: the linker keeps one of each.
 set(scav_merged ${PROJECT_BINARY_DIR}/scav.o)
 set(scav_layout ${CMAKE_CURRENT_LIST_DIR}/pause_code.ld)
 add_custom_command(
   OUTPUT ${scav_merged}
   COMMAND ${CMAKE_LINKER} -r -T ${scav_layout} -o ${scav_merged} $<TARGET_OBJECTS:scav_objects>
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=scav_* ${scav_merged}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=scav_*
+          --keep-global-symbol=_.stapsdt.base --keep-global-symbol=DW.ref.* ${scav_merged}
   DEPENDS scav_objects $<TARGET_OBJECTS:scav_objects> ${scav_layout}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(scav_merge DEPENDS ${scav_merged})

@@ -5,7 +5,10 @@ set -euo pipefail
 here=$(dirname "$0")
 include=$here/../../include
 
-exported_names() { nm "$@" --defined-only --format=posix | awk 'NF > 2 { print $1 }' | sort; }
+# Of those that a C program could also define, so none with a dot.
+exported_names() {
+  nm "$@" --defined-only --format=posix | awk 'NF > 2 && $1 !~ /\./ { print $1 }' | sort
+}
 
 # The functions that the headers declare or define inline, after macros are expanded.
 public_functions() {
