@@ -4,7 +4,7 @@
 library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev liburcu-dev)
 test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang libclang-rt-dev spin
   systemtap-sdt-dev gdb linux-perf libdevel-nytprof-perl default-jdk-headless python3 git dpkg-dev
-  file)
+  file qemu-user)
 
 # Looks for the thing itself, so that a copy from any other source counts too.
 is_installed() {
@@ -23,6 +23,7 @@ is_installed() {
   dpkg-dev) command -v dpkg-shlibdeps || ! command -v dpkg ;; # No .deb is made elsewhere.
   linux-perf) command -v perf ;;
   libdevel-nytprof-perl) perl -MDevel::NYTProf::Core -e 1 ;; # It has flamegraph.pl.
+  qemu-user) command -v qemu-x86_64 ;;
   llvm) command -v opt && command -v llc ;;
   default-jdk-headless) command -v javac && command -v java ;;
   *) command -v "$1" ;;
