@@ -15,6 +15,7 @@ typedef struct fault_injector {
   fault_countdown promotion;
   fault_countdown commit;
   bool keep_failing;
+  bool delays_sleep;
   uint32_t delay_one_in;
   uint64_t racy_points;
   uint64_t failures;

@@ -10,6 +10,7 @@ typedef struct fault_plan {
   uint64_t fail_commit;    // The Nth request to commit memory from now is refused; 0: none.
   bool keep_failing;       // So is every later one.
   uint32_t delay_one_in;   // Yield the processor at one in this many racy points; 0: never.
+  bool delays_sleep;       // Sleep there instead: a scheduler is free to ignore a yield.
 } fault_plan;
 
 // Replaces the heap's plan. Call it from an attached thread, outside blocking regions.
