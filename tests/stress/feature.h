@@ -19,23 +19,37 @@ typedef struct feature {
   void (*trace)(void);
   // Optional. The same for roots that depend on what is reachable. Runs until that stops growing.
   void (*trace_dependent)(void);
+  // Optional. Runs after each pause, for each object that died in it.
+  void (*on_death)(const model_object *object);
+  // Optional. Runs after each pause, once the model knows what is reachable.
+  void (*after_check)(void);
+  // Optional. The heap's hook of that name.
+  void (*on_collection)(const scav_event *event);
   // Optional. Runs once, after the last collection, to free what the feature still holds.
   void (*finish)(scav_thread *thread);
+  // Optional. Runs once the heap has been destroyed.
+  void (*after_heap)(void);
 } feature;
 
 extern const feature allocation_feature;
 extern const feature ballast_feature;
 extern const feature callbacks_feature;
+extern const feature code_feature;
 extern const feature collections_feature;
+extern const feature forest_feature;
 extern const feature globals_feature;
 extern const feature handles_feature;
 extern const feature identity_feature;
 extern const feature image_feature;
+extern const feature inspection_feature;
+extern const feature llvm_feature;
 extern const feature loaders_feature;
+extern const feature process_feature;
 extern const feature scopes_feature;
 extern const feature stacks_feature;
 extern const feature stores_feature;
 extern const feature tables_feature;
+extern const feature telemetry_feature;
 extern const feature threads_feature;
 extern const feature weakness_feature;
 

@@ -5,7 +5,6 @@
 #include "tests/stress/weak_model.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 // A round's operations are too few to fill the table.
@@ -23,8 +22,12 @@ static atomic_uint_fast64_t serials;
 static model_object **reached;
 static size_t reached_count;
 static uint64_t pauses;
-static uint64_t full_collections;
+static uint64_t full_collections; // Before the pause.
+static bool collected_fully;
+static uintptr_t heap_start;
 static size_t live_bytes;
+
+_Thread_local bool model_is_inspected;
 
 static void take_census(scav_visitor *visitor, void *unused, size_t part) {
   (void)unused;
@@ -35,6 +38,7 @@ static void take_census(scav_visitor *visitor, void *unused, size_t part) {
 
 void model_start(scav_thread *thread) {
   for (size_t i = 0; i < LOCK_COUNT; i++) pthread_mutex_init(&locks[i], NULL);
+  heap_start = thread->heap_start;
   objects = zeroed(MAX_OBJECTS, sizeof(model_object *));
   reached = zeroed(MAX_OBJECTS, sizeof(model_object *));
   scav_root_callback census = {.name = "census",
@@ -77,6 +81,14 @@ model_value check_place(place at) {
   return expected;
 }
 
+model_value check_value(const char *name, scav_value found, model_value *expected) {
+  return check_place((place){.slot = &found, .expected = expected, .name = name});
+}
+
+void forget_if_dead(model_value *expected) {
+  if (expected->target != NULL && expected->target->address == NULL) *expected = cleared_value();
+}
+
 void model_reach(model_object *object) {
   if (object == NULL || object->reached_in == pauses) return;
   object->reached_in = pauses;
@@ -98,6 +110,8 @@ static void follow_references(size_t next) {
         if (holds_strongly(object, i)) model_reach(target);
       }
       reach_ephemeron_values(object);
+      uint64_t *digest = &this_round.totals->digest;
+      *digest = scramble(*digest + object->serial) + ((uintptr_t)object->address - heap_start);
       // Each over-aligned object may leave a gap that the others cannot use.
       live_bytes += object->heap_bytes + object->type->spec.alignment;
     }
@@ -119,17 +133,23 @@ static void check_reachable(void) {
   this_round.totals->objects_checked += reached_count;
 }
 
-static void forget_the_dead(bool after_full_collection) {
+static void forget(model_object *object) {
+  for (const feature *const *each = features; *each != NULL; each++)
+    if ((*each)->on_death != NULL) (*each)->on_death(object);
+  free(object->outside);
+  free(object);
+}
+
+static void forget_the_dead(void) {
   size_t count = atomic_load_explicit(&object_count, memory_order_relaxed);
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
     model_object *object = objects[i];
     if (object->address == NULL) {
-      free(object->outside);
-      free(object);
+      forget(object);
       continue;
     }
-    REQUIRE(!after_full_collection || object->reached_in == pauses,
+    REQUIRE(!collected_fully || object->reached_in == pauses,
             "object %" PRIu64 " (%s), at %p, is unreachable but outlived a full collection",
             object->serial, object->type->name, object->address);
     objects[kept++] = object;
@@ -137,17 +157,30 @@ static void forget_the_dead(bool after_full_collection) {
   atomic_store_explicit(&object_count, kept, memory_order_relaxed);
 }
 
+void model_begin_pause(void *unused) {
+  (void)unused;
+  full_collections = scav_heap_usage(this_round.heap).full_collections;
+}
+
 void model_check(void *unused) {
   (void)unused;
   pauses++;
-  uint64_t earlier = full_collections;
-  full_collections = scav_heap_usage(this_round.heap).full_collections;
+  collected_fully = scav_heap_usage(this_round.heap).full_collections != full_collections;
   for (size_t i = 0; i < atomic_load_explicit(&object_count, memory_order_relaxed); i++)
-    if (objects[i]->address != NULL) note_cleared_slots(objects[i], full_collections != earlier);
+    if (objects[i]->address != NULL) note_cleared_slots(objects[i]);
   check_reachable();
-  forget_the_dead(full_collections != earlier);
+  forget_the_dead();
+  for (const feature *const *each = features; *each != NULL; each++)
+    if ((*each)->after_check != NULL) (*each)->after_check();
+}
+
+void model_for_each(void (*each)(const model_object *object)) {
+  for (size_t i = 0; i < atomic_load_explicit(&object_count, memory_order_relaxed); i++)
+    each(objects[i]);
 }
 
 uint64_t model_pauses(void) { return pauses; }
+
+bool model_collected_fully(void) { return collected_fully; }
 
 size_t model_live_bytes(void) { return live_bytes; }

@@ -29,8 +29,9 @@ struct model_object {
   void *birth_address;
   bool non_moving;
   bool awaits_delivery; // As SCAV_CLEARED.
-  uint32_t hash;        // 0 until it is asked for.
-  uint64_t reached_in;  // The number of the last check that reached it.
+  bool is_tagged;
+  uint32_t hash;       // 0 until it is asked for.
+  uint64_t reached_in; // The number of the last check that reached it.
   size_t slot_count;
   size_t outside_count; // The last slots of a custom object are in `outside`.
   scav_value *outside;
@@ -71,16 +72,35 @@ static inline scav_value encode(model_value value) {
 
 // Fails unless the slot holds what the model expects, and returns that.
 model_value check_place(place at);
+// The same for a value that a call has read from the root `name`.
+model_value check_value(const char *name, scav_value found, model_value *expected);
+
+// What the collector leaves in a weak slot.
+static inline model_value cleared_value(void) {
+  return (model_value){NULL, this_round.options.encoding.null_value};
+}
+
+// For a weak root after a pause: expects it to be cleared if its target has died.
+void forget_if_dead(model_value *expected);
 
 // For a feature's `trace`: these check roots, and add their targets to what is reachable.
 void model_reach(model_object *object);
 void model_reach_table(const root_table *table);
 
-// The after_pause hook.
+// The before_pause and after_pause hooks.
+void model_begin_pause(void *unused);
 void model_check(void *unused);
+
+// Set by a thread while it inspects the heap. The pause for that collects nothing, but must see
+// what a full collection would keep.
+extern _Thread_local bool model_is_inspected;
+
+// For `after_check`: every object that has not died.
+void model_for_each(void (*each)(const model_object *object));
 
 // As of the last pause.
 uint64_t model_pauses(void);
+bool model_collected_fully(void);
 size_t model_live_bytes(void);
 
 #endif

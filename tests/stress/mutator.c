@@ -2,9 +2,9 @@
 
 #include "tests/stress/feature.h"
 
-#include <unistd.h>
+#include <signal.h>
 
-enum { MAX_SHARED_TABLES = 64, HANG_SECONDS = 100 };
+enum { MAX_SHARED_TABLES = 64 };
 
 static mutator mutators[MAX_MUTATORS];
 static size_t mutator_count;
@@ -13,7 +13,8 @@ static size_t shared_count;
 
 static void run_operations(mutator *self, uint64_t count) {
   for (; count > 0 && self->operations_left > 0; count--) {
-    if (--self->operations_left % 256 == 0) alarm(HANG_SECONDS);
+    self->operations_left--;
+    note_progress();
     const operation *next = random_operation(&self->random);
     while (next->waits && self->no_collect_depth > 0) next = random_operation(&self->random);
     next->run(self);
@@ -21,7 +22,7 @@ static void run_operations(mutator *self, uint64_t count) {
 }
 
 void run_nested_operations(mutator *self) {
-  if (self->nesting + 1 == MAX_FRAMES) return;
+  if (self->nesting == MAX_NESTING) return;
   self->nesting++;
   run_operations(self, random_size(&self->random, 6));
   self->nesting--;
@@ -50,7 +51,6 @@ static void *mutator_main(void *data) {
 }
 
 void run_mutators(size_t count, random_source *random) {
-  alarm(HANG_SECONDS);
   mutator_count = count;
   for (size_t i = 0; i < count; i++)
     mutators[i] = (mutator){.random = {random_bits(random)},
@@ -60,7 +60,14 @@ void run_mutators(size_t count, random_source *random) {
   for (size_t i = 0; i < count; i++)
     REQUIRE(pthread_create(&threads[i], NULL, mutator_main, &mutators[i]) == 0,
             "could not start mutator %zu", i);
+  // Signals are for the threads that use the heap.
+  sigset_t all;
+  sigfillset(&all);
+  sigdelset(&all, SIGABRT);
+  sigset_t before;
+  pthread_sigmask(SIG_BLOCK, &all, &before);
   for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void trace_mutators(void) {

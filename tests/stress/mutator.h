@@ -5,14 +5,14 @@
 
 #include "tests/stress/model.h"
 
-enum { REGISTERS = 16, MAX_FRAMES = 6 };
+enum { REGISTERS = 16, MAX_NESTING = 5, FRAMES_PER_OPERATION = 3 };
 
 typedef struct mutator {
   scav_thread *thread;
   random_source random;
   uint64_t operations_left;
   root_table registers;
-  const root_table *frames[MAX_FRAMES]; // Locals of the operations in progress.
+  const root_table *frames[(MAX_NESTING + 1) * FRAMES_PER_OPERATION]; // Of those in progress.
   size_t frame_count;
   unsigned nesting; // Of operations that run others.
   unsigned no_collect_depth;
@@ -39,6 +39,10 @@ void set_random_register(mutator *self, model_value value);
 model_object *random_object(mutator *self);
 // Usually a reference to such an object, and otherwise an immediate.
 model_value random_value(mutator *self);
+
+static inline scav_rescan random_rescan(random_source *random) {
+  return (scav_rescan)random_below(random, SCAV_RESCAN_ABOVE_WATERMARK + 1);
+}
 
 // Lets every mutator load from and store to the table. Call it from a feature's `start`.
 void share_roots(const root_table *table);

@@ -6,13 +6,15 @@
 #include <stdio.h>
 
 enum { SELF_WORD, RECORD_WORD, CUSTOM_RESERVED_WORDS };
-enum { TYPES_PER_LAYOUT = 12, LAYOUTS = SCAV_CUSTOM + 1 };
+enum { TYPES_PER_LAYOUT = 12, PLAIN_TYPE = TYPES_PER_LAYOUT - 1, LAYOUTS = SCAV_CUSTOM + 1 };
 
 static model_type types[LAYOUTS][TYPES_PER_LAYOUT];
 
 static void visit_as_pointer(scav_visitor *visitor, scav_value *slot) {
   void *target = pointer_in(*slot);
-  *slot += (scav_value)scav_visit_pointer(visitor, target, NULL) - (scav_value)target;
+  void *moved = scav_visit_pointer(visitor, target, NULL);
+  *slot += (scav_value)moved - (scav_value)target;
+  if (target != NULL && moved == NULL) *slot = encode(cleared_value());
 }
 
 void visit_slots(scav_visitor *visitor, scav_value *slots, size_t count, uint64_t choice) {
@@ -42,6 +44,9 @@ static void scan_custom(void *address, scav_visitor *visitor) {
   if (object == NULL) return;
   REQUIRE(object->type->spec.moved == NULL || words[SELF_WORD] == (scav_value)address,
           "object %" PRIu64 " was scanned before its moved callback", object->serial);
+  if (scav_visits_young_only(visitor) && address == object->address &&
+      scav_space_of(this_round.heap, address) == SCAV_OLD_SPACE)
+    note_card_scan();
   visit_slots(visitor, words + CUSTOM_RESERVED_WORDS, object->slot_count - object->outside_count,
               scramble(object->serial));
   visit_slots(visitor, object->outside, object->outside_count, scramble(~object->serial));
@@ -62,14 +67,21 @@ static size_t random_fixed_words(random_source *random, scav_layout layout, size
   return random_size(random, 3);
 }
 
-// Of each layout, type 0 is wide, type 1 over-aligned, and types 2 and 3 point into themselves.
-static void register_type(random_source *random, scav_layout layout, size_t index) {
+static model_type *begin_type(scav_layout layout, size_t index) {
   static const char *const names[] = {"struct", "reference array", "raw array", "custom"};
   model_type *type = &types[layout][index];
   scav_type_spec *spec = &type->spec;
   (void)snprintf(type->name, sizeof type->name, "%s %zu", names[layout], index);
   *spec = (scav_type_spec){.name = type->name, .layout = layout, .data = type};
   spec->reference_offsets = type->offsets;
+  if (layout == SCAV_CUSTOM) spec->scan = scan_custom;
+  return type;
+}
+
+// Of each layout, type 0 is wide, type 1 over-aligned, and types 2 and 3 point into themselves.
+static void register_type(random_source *random, scav_layout layout, size_t index) {
+  model_type *type = begin_type(layout, index);
+  scav_type_spec *spec = &type->spec;
   if (index == 1) spec->alignment = (size_t)16 << random_below(random, 9);
   if (index == 2 || index == 3) {
     spec->moved = repair_self_pointer;
@@ -84,7 +96,6 @@ static void register_type(random_source *random, scav_layout layout, size_t inde
     if (type->is_slot[word]) type->offsets[spec->reference_count++] = 8 * word;
   }
   if (layout == SCAV_CUSTOM) {
-    spec->scan = scan_custom;
     type->reserved_words = CUSTOM_RESERVED_WORDS;
   } else {
     spec->size = 8 * words;
@@ -95,11 +106,40 @@ static void register_type(random_source *random, scav_layout layout, size_t inde
   REQUIRE(scav_type_is_valid(type->type), "%s: %s", type->name, error.message);
 }
 
-void register_types(random_source *random) {
-  for (size_t layout = 0; layout < LAYOUTS; layout++)
-    for (size_t index = 0; index < TYPES_PER_LAYOUT; index++)
-      register_type(random, (scav_layout)layout, index);
+static void register_plain_type(scav_layout layout) {
+  model_type *type = begin_type(layout, PLAIN_TYPE);
+  scav_type_spec *spec = &type->spec;
+  scav_heap *heap = this_round.heap;
+  spec->data = NULL;
+  switch (layout) {
+  case SCAV_STRUCT:
+    spec->size = 16;
+    spec->reference_count = 2;
+    type->offsets[1] = 8;
+    type->is_slot[0] = type->is_slot[1] = true;
+    type->type = scav_struct_type(heap, type->name, spec->size, 8, type->offsets, 2);
+    break;
+  case SCAV_REFERENCE_ARRAY: type->type = scav_reference_array_type(heap, type->name); break;
+  case SCAV_RAW_ARRAY:
+    spec->element_size = 2;
+    type->type = scav_raw_array_type(heap, type->name, spec->element_size);
+    break;
+  default:
+    type->reserved_words = CUSTOM_RESERVED_WORDS;
+    type->type = scav_type_register(heap, spec, NULL);
+  }
+  REQUIRE(scav_type_is_valid(type->type), "%s could not be registered", type->name);
 }
+
+void register_types(random_source *random) {
+  for (size_t layout = 0; layout < LAYOUTS; layout++) {
+    for (size_t index = 0; index < PLAIN_TYPE; index++)
+      register_type(random, (scav_layout)layout, index);
+    register_plain_type((scav_layout)layout);
+  }
+}
+
+const model_type *plain_type(scav_layout layout) { return &types[layout][PLAIN_TYPE]; }
 
 const model_type *random_type_with(random_source *random, scav_layout layout) {
   return &types[layout][random_below(random, TYPES_PER_LAYOUT)];

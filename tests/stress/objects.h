@@ -30,6 +30,9 @@ void register_types(random_source *random);
 const model_type *random_type(random_source *random);
 const model_type *random_type_with(random_source *random, scav_layout layout);
 
+// One that is small and has no weakness. Its struct is a pair of slots.
+const model_type *plain_type(scav_layout layout);
+
 // The length to allocate for about `words` words after the fixed part.
 size_t length_for(const model_type *type, size_t words, random_source *random);
 

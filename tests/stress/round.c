@@ -1,24 +1,36 @@
 #include "tests/stress/round.h"
 
-#include "core/faults.h"
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
+#include "tests/stress/operations/allocation.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 round_state this_round;
 
 void fail(const char *format, ...) {
-  char message[512];
+  message problem;
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(message, sizeof message, format, arguments);
+  (void)vsnprintf(problem.text, sizeof problem.text, format, arguments);
   va_end(arguments);
-  (void)fprintf(stderr, "scav-stress: %s\n", message);
+  (void)fprintf(stderr, "scav-stress: %s\n", problem.text);
+  atomic_store(&this_round.totals->check_failed, true);
   abort();
+}
+
+void append(message *to, const char *format, ...) {
+  size_t used = strlen(to->text);
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(to->text + used, sizeof to->text - used, format, arguments);
+  va_end(arguments);
 }
 
 void *zeroed(size_t count, size_t size) {
@@ -35,91 +47,135 @@ static size_t sometimes(random_source *random, size_t odds, size_t least, size_t
   return one_in(random, odds) ? value : 0;
 }
 
-static scav_options choose_options(const round_settings *settings, random_source *random) {
+static size_t random_thread_count(random_source *random) {
+  size_t few = 1 + random_below(random, 4);
+  return few + sometimes(random, 6, 4, 3);
+}
+
+// Draws the options that the user has not set, and that do not clash with those that are set.
+static scav_options draw_options(const round_settings *settings, random_source *random) {
+  scav_options given = {0};
+  scav_options_parse(&given, settings->options, NULL);
   scav_options options = {.ignore_environment = true};
   options.encoding = random_encoding(random, settings->encoding);
-  options.workers = given_or(settings->workers, 1 + random_below(random, 4));
+  options.workers = given_or(settings->workers, random_thread_count(random));
   options.limit = (size_t)8 << 20 << random_below(random, 5);
+  if (options.limit <= given.min_heap + given.young_size)
+    options.limit += given.min_heap + given.young_size;
+  options.limit = given_or(given.limit, options.limit);
   options.min_heap = sometimes(random, 8, 2 << 20, 2);
+  if (options.min_heap > options.limit) options.min_heap = 0;
   options.young_size = sometimes(random, 2, 512 << 10, 3);
+  if (options.young_size > options.limit / 2) options.young_size = 0;
   options.pretouch = one_in(random, 16);
   options.no_huge_pages = one_in(random, 2);
   options.bind_workers = one_in(random, 16);
-  options.always_tenure = one_in(random, 8);
-  options.max_age = options.always_tenure ? 0 : sometimes(random, 2, 1, 3);
+  options.always_tenure = one_in(random, 8) && given.max_age == 0;
+  options.max_age = sometimes(random, 2, 1, 3);
+  if (options.always_tenure || given.always_tenure) options.max_age = 0;
   options.full_only = one_in(random, 12);
   options.ignore_explicit = one_in(random, 12);
-  options.verify = one_in(random, 3);
+  options.verify = one_in(random, 4);
   options.collect_every = sometimes(random, 8, 256, 3);
   options.protect_evacuated = one_in(random, 6);
   options.wake_all = one_in(random, 2);
   options.work_stack_entries = sometimes(random, 4, 16, 4);
-  scav_error error;
-  REQUIRE(scav_options_parse(&options, settings->options, &error), "%s", error.message);
+  if (one_in(random, 6))
+    scav_options_parse(&options, "log=/dev/null,trace=/dev/null,profile=/dev/null", NULL);
+  options.profile_interval = sometimes(random, 2, 16 << 10, 4);
+  scav_options_parse(&options, settings->options, NULL);
   return options;
 }
 
-static void count_collection(const scav_event *event, void *data) {
-  static uint64_t events;
-  REQUIRE(event->number == events, "event %" PRIu64 " came in place of %" PRIu64, event->number,
-          events);
-  events++;
+static message describe_round(void) {
+  const round_settings *settings = &this_round.settings;
+  const scav_options *options = &this_round.options;
+  message drawn = {""};
+  append(&drawn, "seed %" PRIu64 ": mutators=%" PRIu64 " workers=%zu encoding=%s limit=%zuk",
+         settings->seed, settings->mutators, options->workers,
+         encoding_names[options->encoding.kind], options->limit >> 10);
+#define NUMBER(owner, field)                                                                       \
+  if ((owner)->field != 0) append(&drawn, " " #field "=%zu", (size_t)(owner)->field)
+  NUMBER(settings, delay_one_in);
+  NUMBER(&this_round, injects_failures);
+  NUMBER(options, min_heap);
+  NUMBER(options, young_size);
+  NUMBER(options, pretouch);
+  NUMBER(options, no_huge_pages);
+  NUMBER(options, bind_workers);
+  NUMBER(options, max_age);
+  NUMBER(options, always_tenure);
+  NUMBER(options, full_only);
+  NUMBER(options, ignore_explicit);
+  NUMBER(options, verify);
+  NUMBER(options, collect_every);
+  NUMBER(options, protect_evacuated);
+  NUMBER(options, wake_all);
+  NUMBER(options, work_stack_entries);
+#undef NUMBER
+  if (*options->profile != '\0') append(&drawn, " profile=%s", options->profile);
+  return drawn;
+}
 
-  scav_worker_figures sum = {0};
-  size_t copiers = 0;
-  for (size_t i = 0; i < event->worker_count; i++) {
-    const scav_worker_figures *worker = &event->workers[i];
-    copiers += worker->bytes_copied != 0;
-    sum.bytes_copied += worker->bytes_copied;
-    sum.steals += worker->steals;
-    sum.lost_claims += worker->lost_claims;
-    sum.overflows += worker->overflows;
+static void draw_settings(const round_settings *settings, random_source *random) {
+  this_round.settings = *settings;
+  this_round.options = draw_options(settings, random);
+  this_round.injects_failures = one_in(random, 3);
+  this_round.settings.delay_one_in = given_or(settings->delay_one_in, sometimes(random, 3, 128, 4));
+  this_round.settings.mutators = given_or(settings->mutators, random_thread_count(random));
+  this_round.delays = (fault_plan){.delay_one_in = (uint32_t)this_round.settings.delay_one_in,
+                                   .delays_sleep = true};
+  this_round.totals->drawn = describe_round();
+}
+
+static scav_heap *create_heap(void) {
+  scav_error error;
+  scav_heap *heap = scav_heap_create(&this_round.options, &error);
+  if (heap == NULL && error.status == SCAV_INVALID_ARGUMENT && *this_round.settings.options) {
+    (void)fprintf(stderr, "scav-stress: --options: %s\n", error.message);
+    _exit(EXIT_USAGE);
   }
-  run_totals *totals = data;
-  totals->steals += sum.steals;
-  totals->bytes_copied += sum.bytes_copied;
-  if (event->kind == SCAV_FULL) {
-    totals->full++;
-    return;
-  }
-  totals->young++;
-  totals->seen[SEEN_SHARED_COPYING] += copiers > 1;
-  totals->seen[SEEN_STEALS] += sum.steals;
-  totals->seen[SEEN_LOST_CLAIMS] += sum.lost_claims;
-  totals->seen[SEEN_OVERFLOWS] += sum.overflows;
+  REQUIRE(heap != NULL, "%s", error.message);
+  REQUIRE(scav_heap_options(heap)->workers == this_round.options.workers,
+          "the heap has other options than it was given");
+  return heap;
+}
+
+static void hand_out_event(const scav_event *event, void *unused) {
+  (void)unused;
+  count_sightings(event);
+  for (const feature *const *each = features; *each != NULL; each++)
+    if ((*each)->on_collection != NULL) (*each)->on_collection(event);
 }
 
 void run_round(const round_settings *settings, run_totals *totals) {
+  prctl(PR_SET_TIMERSLACK, 1); // Or every injected delay would last 50 microseconds more.
   random_source random = {scramble(settings->seed)};
-  this_round.settings = *settings;
   this_round.totals = totals;
-  this_round.options = choose_options(settings, &random);
-  this_round.injects_failures = one_in(&random, 3);
-  this_round.settings.delay_one_in = given_or(settings->delay_one_in, sometimes(&random, 3, 64, 5));
-  size_t mutators = given_or(settings->mutators, 1 + random_below(&random, 4));
+  draw_settings(settings, &random);
 
-  scav_error error;
-  scav_heap *heap = this_round.heap = scav_heap_create(&this_round.options, &error);
-  REQUIRE(heap != NULL, "%s", error.message);
+  scav_heap *heap = this_round.heap = create_heap();
   scav_thread *thread = scav_attach(heap);
   REQUIRE(thread != NULL, "the first thread could not attach");
-  heap_inject_faults(heap,
-                     (fault_plan){.delay_one_in = (uint32_t)this_round.settings.delay_one_in});
+  heap_inject_faults(heap, this_round.delays);
   register_types(&random);
   model_start(thread);
   for (const feature *const *each = features; *each != NULL; each++)
     if ((*each)->start != NULL) (*each)->start(thread, &random);
-  scav_set_hooks(
-      heap,
-      &(scav_hooks){.after_pause = model_check, .on_collection = count_collection, .data = totals});
+  scav_set_hooks(heap, &(scav_hooks){.before_pause = model_begin_pause,
+                                     .after_pause = model_check,
+                                     .on_collection = hand_out_event,
+                                     .on_out_of_memory = note_out_of_memory});
 
   scav_blocking_enter(thread);
-  run_mutators(mutators, &random);
+  run_mutators(this_round.settings.mutators, &random);
   scav_blocking_leave(thread);
 
   scav_collect(thread, SCAV_FULL);
   for (const feature *const *each = features; *each != NULL; each++)
     if ((*each)->finish != NULL) (*each)->finish(thread);
   scav_heap_destroy(heap);
+  for (const feature *const *each = features; *each != NULL; each++)
+    if ((*each)->after_heap != NULL) (*each)->after_heap();
   totals->operations += settings->operations;
 }

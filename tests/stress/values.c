@@ -2,6 +2,8 @@
 
 #include "tests/stress/round.h"
 
+const char *const encoding_names[ENCODING_CHOICES] = {"plain", "tagged", "nan-boxed", "random"};
+
 static const scav_encoding *const encoding = &this_round.options.encoding;
 
 scav_encoding random_encoding(random_source *random, encoding_choice choice) {
@@ -11,15 +13,19 @@ scav_encoding random_encoding(random_source *random, encoding_choice choice) {
   uint32_t quiet_nan = 0xfff8U << (48 - address_bits);
   uint32_t first_tag = one_in(random, 4) ? 0 : quiet_nan + (uint32_t)random_below(random, 4);
   uint32_t last_tag = first_tag + (uint32_t)random_below(random, 4);
+  scav_value null_value = one_in(random, 2) ? 0 : 1 + random_below(random, 64);
 
   switch (choice == ENCODING_RANDOM ? drawn : choice) {
-  case ENCODING_TAGGED: return (scav_encoding){.kind = SCAV_LOW_BIT_TAGS, .pointer_tags = tags};
+  case ENCODING_TAGGED:
+    return (scav_encoding){
+        .kind = SCAV_LOW_BIT_TAGS, .pointer_tags = tags, .null_value = null_value};
   case ENCODING_NAN_BOXED:
     return (scav_encoding){.kind = SCAV_NAN_BOXED,
                            .address_bits = address_bits,
                            .first_pointer_tag = first_tag,
-                           .last_pointer_tag = last_tag};
-  default: return (scav_encoding){.kind = SCAV_PLAIN};
+                           .last_pointer_tag = last_tag,
+                           .null_value = null_value};
+  default: return (scav_encoding){.kind = SCAV_PLAIN, .null_value = null_value};
   }
 }
 

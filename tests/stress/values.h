@@ -15,6 +15,9 @@ typedef enum encoding_choice {
   ENCODING_CHOICES
 } encoding_choice;
 
+// The first three are also those of scav_encoding_kind.
+extern const char *const encoding_names[ENCODING_CHOICES];
+
 scav_encoding random_encoding(random_source *random, encoding_choice choice);
 
 // Bits that make a reference when they are added to an address.

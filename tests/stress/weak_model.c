@@ -19,6 +19,7 @@ static size_t delivery_count;
 // The targets of the weak and soft slots that this pause cleared.
 static model_object *lost_targets[MAX_ENTRIES];
 static size_t lost_count;
+static bool cleared_soft_field; // And no event has yet accounted for it.
 
 static void choose_weak_fields(model_type *type, random_source *random) {
   bool is_ephemeron = one_in(random, 2);
@@ -77,7 +78,7 @@ static void expect(model_object *object, scav_delivery_kind kind) {
 
 static void note_cleared(model_object *object, size_t index, const scav_weak_field *field) {
   model_object *target = object->slots[index].target;
-  object->slots[index] = (model_value){0};
+  object->slots[index] = cleared_value();
   if (field->kind == SCAV_WEAK || field->kind == SCAV_SOFT) {
     REQUIRE(lost_count < MAX_ENTRIES, "too many slots were cleared");
     lost_targets[lost_count++] = target;
@@ -86,18 +87,18 @@ static void note_cleared(model_object *object, size_t index, const scav_weak_fie
             index, object->type->name, target->serial);
   }
   for (size_t i = 0; field->kind == SCAV_EPHEMERON_KEY && i < object->slot_count; i++)
-    if (is_kind(object, i, SCAV_EPHEMERON_VALUE)) object->slots[i] = (model_value){0};
+    if (is_kind(object, i, SCAV_EPHEMERON_VALUE)) object->slots[i] = cleared_value();
   if (field->notify && !object->awaits_delivery) expect(object, SCAV_CLEARED);
   object->awaits_delivery |= field->notify;
 }
 
-void note_cleared_slots(model_object *object, bool after_full_collection) {
+void note_cleared_slots(model_object *object) {
   for (size_t i = 0; object->type->has_weakness && i < object->slot_count; i++) {
     const scav_weak_field *field = weakness_of(object, i);
     if (field == NULL || field->kind == SCAV_EPHEMERON_VALUE || object->slots[i].target == NULL ||
-        *object_place(object, i).slot != 0)
+        *object_place(object, i).slot != encode(cleared_value()))
       continue;
-    REQUIRE(field->kind != SCAV_SOFT || after_full_collection, "a scavenge cleared a soft field");
+    cleared_soft_field |= field->kind == SCAV_SOFT;
     note_cleared(object, i, field);
   }
 }
@@ -122,6 +123,14 @@ void check_clearing_and_reach_queued(void) {
   for (size_t i = 0; i < delivery_count; i++)
     deliveries[i].is_due |= deliveries[i].object->reached_in != model_pauses();
   for (size_t i = 0; i < delivery_count; i++) model_reach(deliveries[i].object);
+}
+
+void check_soft_clearing(const scav_event *event) {
+  if (event->kind == SCAV_FULL && (event->flags & SCAV_CLEAR_SOFT_REFERENCES) != 0)
+    cleared_soft_field = false;
+  scav_usage usage = scav_heap_usage(this_round.heap);
+  bool ends_pause = event->number + 1 == usage.young_collections + usage.full_collections;
+  REQUIRE(!ends_pause || !cleared_soft_field, "a soft field was cleared without need");
 }
 
 void expect_finalization(model_object *object) {

@@ -14,7 +14,7 @@ scav_type register_with_weakness(model_type *type, random_source *random, scav_e
 // The calls below are the steps of a check, in order.
 
 // For every object that survived the pause.
-void note_cleared_slots(model_object *object, bool after_full_collection);
+void note_cleared_slots(model_object *object);
 
 // Whether a slot of a reached object keeps its target alive by itself.
 bool holds_strongly(const model_object *object, size_t index);
@@ -25,6 +25,9 @@ void reach_ephemeron_values(const model_object *object);
 // Once all that is strongly reachable has been reached: checks what was cleared, and then reaches
 // the objects that the collector keeps for delivery.
 void check_clearing_and_reach_queued(void);
+
+// For every collection: checks that a pause which cleared soft fields had the flag for it.
+void check_soft_clearing(const scav_event *event);
 
 // For mutators, with no safepoint between these and the calls that they mirror.
 void expect_finalization(model_object *object);

@@ -1,8 +1,20 @@
 // Allocating: single objects of every kind, whole structures, and garbage.
 #include "tests/stress/operations/allocation.h"
 
+#include "tests/stress/compiled.h"
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
+
+#include <inttypes.h>
+
+static _Thread_local uint64_t out_of_memory_calls;
+
+void note_out_of_memory(scav_thread *thread, size_t bytes, void *unused) {
+  (void)unused;
+  REQUIRE(thread == scav_current_thread(this_round.heap) && bytes > 0,
+          "the out-of-memory hook was given another thread, or no size");
+  out_of_memory_calls++;
+}
 
 static void require_full_heap(const model_type *type, size_t length) {
   scav_usage usage = scav_heap_usage(this_round.heap);
@@ -13,17 +25,35 @@ static void require_full_heap(const model_type *type, size_t length) {
           usage.old, usage.non_moving);
 }
 
+static void *allocate_in_any_way(mutator *self, const model_type *type, size_t length,
+                                 unsigned flags) {
+  enum { GENERAL, COMPILED, FAST_HALF, WAYS = 8 };
+  scav_thread *thread = self->thread;
+  bool is_struct = type->spec.layout == SCAV_STRUCT;
+  void *address = NULL;
+  switch (flags != 0 ? GENERAL : random_below(&self->random, WAYS)) {
+  case GENERAL: break;
+  case COMPILED: address = compiled_try_alloc(thread, type->type, length); break;
+  case FAST_HALF:
+    address = is_struct ? scav_try_alloc(thread, type->type)
+                        : scav_try_alloc_array(thread, type->type, length);
+    break;
+  default:
+    return is_struct ? scav_alloc(thread, type->type)
+                     : scav_alloc_array(thread, type->type, length);
+  }
+  return address != NULL ? address : scav_alloc_with(thread, type->type, length, flags);
+}
+
 // Returns NULL if there is no room, but fails if there clearly should have been.
 static void *allocate_raw(mutator *self, const model_type *type, size_t length, unsigned flags) {
   uint64_t pauses = model_pauses();
-  void *address = NULL;
-  if (flags != 0 || one_in(&self->random, 8))
-    address = scav_alloc_with(self->thread, type->type, length, flags);
-  else if (type->spec.layout == SCAV_STRUCT)
-    address = scav_alloc(self->thread, type->type);
-  else
-    address = scav_alloc_array(self->thread, type->type, length);
-
+  out_of_memory_calls = 0;
+  void *address = allocate_in_any_way(self, type, length, flags);
+  note_progress();
+  REQUIRE(out_of_memory_calls == (address == NULL && (flags & SCAV_ALLOC_NO_COLLECT) == 0),
+          "an allocation gave %p, and called the out-of-memory hook %" PRIu64 " times", address,
+          out_of_memory_calls);
   if ((flags & SCAV_ALLOC_NO_COLLECT) != 0 || self->no_collect_depth > 0)
     REQUIRE(model_pauses() == pauses, "an allocation that may not collect did");
   else if (address == NULL && !this_round.injects_failures)
@@ -31,17 +61,28 @@ static void *allocate_raw(mutator *self, const model_type *type, size_t length, 
   return address;
 }
 
-// A new object needs no barriers.
-static void initialize_slot(model_object *object, size_t index, model_value value) {
+void initialize_slot(model_object *object, size_t index, model_value value) {
   *object_place(object, index).slot = encode(value);
   object->slots[index] = value;
 }
 
-model_object *allocate(mutator *self, const model_type *type, size_t words, unsigned flags) {
+void store_private(mutator *self, model_object *object, size_t index, model_value value) {
+  object->slots[index] = value;
+  scav_value *slot = object_place(object, index).slot;
+  scav_store(self->thread, slot, encode(value));
+  if (index >= object->slot_count - object->outside_count)
+    scav_barrier_object(self->thread, object->address);
+}
+
+model_object *allocate_blank(mutator *self, const model_type *type, size_t words, unsigned flags) {
   size_t length = length_for(type, words, &self->random);
   void *address = allocate_raw(self, type, length, flags);
-  if (address == NULL) return NULL;
-  model_object *object = adopt_object(self->thread, address, type, length, flags);
+  return address != NULL ? adopt_object(self->thread, address, type, length, flags) : NULL;
+}
+
+static model_object *allocate(mutator *self, const model_type *type, size_t words, unsigned flags) {
+  model_object *object = allocate_blank(self, type, words, flags);
+  if (object == NULL) return NULL;
   for (size_t i = 0; i < object->slot_count; i += 1 + random_below(&self->random, 2 + i))
     if (one_in(&self->random, 2)) initialize_slot(object, i, random_value(self));
   return object;
@@ -90,8 +131,7 @@ static void build_fan(mutator *self) {
     if (leaf == NULL) return;
     for (size_t copies = 0; copies < 4; copies++) {
       size_t index = random_below(&self->random, fan->slot_count);
-      fan->slots[index] = reference_to(self, leaf);
-      scav_store(self->thread, object_place(fan, index).slot, encode(fan->slots[index]));
+      store_private(self, fan, index, reference_to(self, leaf));
     }
   }
 }
@@ -104,6 +144,7 @@ static void allocate_garbage(mutator *self) {
     const model_type *type = random_type(&self->random);
     size_t length = length_for(type, random_size(&self->random, 9), &self->random);
     void *address = allocate_raw(self, type, length, 0);
+    if (address == NULL) break;
     if (blank == NULL) blank = address;
   }
   scav_scope_leave(self->thread, scope);

@@ -21,13 +21,8 @@ static void trace(void) { model_reach_table(&ballast); }
 // A piece refers to nothing, or the ballast would keep most of the graph alive.
 static model_value make_piece(mutator *self) {
   const model_type *type = random_type_with(&self->random, SCAV_RAW_ARRAY);
-  model_object *piece = allocate(self, type, random_below(&self->random, PIECE_WORDS), 0);
-  if (piece == NULL) return (model_value){0};
-  for (size_t i = 0; i < piece->slot_count; i++) {
-    *object_place(piece, i).slot = 0;
-    piece->slots[i] = (model_value){0};
-  }
-  return reference_to(self, piece);
+  model_object *piece = allocate_blank(self, type, random_below(&self->random, PIECE_WORDS), 0);
+  return piece != NULL ? reference_to(self, piece) : (model_value){0};
 }
 
 static void replace_run(mutator *self) {

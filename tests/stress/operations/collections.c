@@ -1,6 +1,8 @@
 // Asking for collections, bringing them on, and making them fail.
-#include "core/faults.h"
 #include "tests/stress/feature.h"
+
+#include <inttypes.h>
+#include <string.h>
 
 static void collect(mutator *self, scav_collection_kind kind, unsigned flags) {
   scav_usage before = scav_heap_usage(this_round.heap);
@@ -30,11 +32,33 @@ static void hold_external_memory(mutator *self) {
 
 static void plan_failures(mutator *self) {
   if (!this_round.injects_failures) return;
-  fault_plan plan = {.delay_one_in = (uint32_t)this_round.settings.delay_one_in};
+  fault_plan plan = this_round.delays;
   plan.fail_promotion = random_size(&self->random, 10);
   plan.fail_commit = random_size(&self->random, 4);
   plan.keep_failing = one_in(&self->random, 4);
   heap_inject_faults(this_round.heap, plan);
+}
+
+static void check_event(const scav_event *event) {
+  static uint64_t events;
+  REQUIRE(event->number == events, "event %" PRIu64 " came in place of %" PRIu64, event->number,
+          events);
+  events++;
+  REQUIRE(event->cause == SCAV_CAUSE_EXPLICIT ||
+              strcmp(event->reason, scav_cause_name(event->cause)) == 0,
+          "a collection for %s has the reason %s", scav_cause_name(event->cause), event->reason);
+  uint64_t rest_ns = event->pause_ns;
+  for (scav_phase phase = 0; phase < SCAV_PHASE_COUNT; phase++) {
+    REQUIRE(event->phase_ns[phase] <= rest_ns, "the phases up to %s took longer than their pause",
+            scav_phase_name(phase));
+    rest_ns -= event->phase_ns[phase];
+  }
+  const scav_usage *after = &event->after;
+  REQUIRE(after->committed <= after->limit,
+          "collection %" PRIu64 " (%s) left %zu bytes committed, with a limit of %zu",
+          event->number, event->reason, after->committed, after->limit);
+  REQUIRE(after->used == after->young + after->old + after->non_moving,
+          "the spaces do not add up to the %zu bytes in use", after->used);
 }
 
 static const operation operations[] = {
@@ -45,4 +69,4 @@ static const operation operations[] = {
     {0},
 };
 
-const feature collections_feature = {.operations = operations};
+const feature collections_feature = {.operations = operations, .on_collection = check_event};

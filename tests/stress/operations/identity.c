@@ -3,6 +3,7 @@
 #include "tests/stress/objects.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { PINS = 6 };
 
@@ -55,13 +56,23 @@ static void hash(mutator *self) {
 static void inspect(mutator *self) {
   const model_object *object = random_object(self);
   if (object == NULL) return;
-  REQUIRE(scav_type_data(self->thread, object->address) == object->type &&
+  REQUIRE(scav_type_data(self->thread, object->address) == object->type->spec.data &&
               scav_size_of(self->thread, object->address) == object->heap_bytes,
           "the type data or size of object %" PRIu64 " has changed", object->serial);
 
+  const char *name = scav_type_name(this_round.heap, scav_type_of(object->address));
+  REQUIRE(name != NULL && strcmp(name, object->type->name) == 0,
+          "the type of object %" PRIu64 " has lost its name", object->serial);
+  scav_space space = scav_space_of(this_round.heap, object->address);
+  REQUIRE(space == SCAV_NON_MOVING_SPACE ||
+              (!object->non_moving &&
+               space == (scav_is_young(self->thread, object->address) ? SCAV_YOUNG_SPACE
+                                                                      : SCAV_OLD_SPACE)),
+          "object %" PRIu64 " is in space %d", object->serial, (int)space);
+
   size_t bytes = payload_bytes(object);
   char *inside = (char *)object->address + (bytes != 0 ? random_below(&self->random, bytes) : 0);
-  bool is_indexed = scav_space_of(this_round.heap, object->address) != SCAV_YOUNG_SPACE;
+  bool is_indexed = space != SCAV_YOUNG_SPACE;
   void *found = scav_find_object(self->thread, inside);
   REQUIRE(found == (is_indexed ? object->address : NULL),
           "%p lies in the object at %p, but %p was found", (void *)inside, object->address, found);

@@ -13,6 +13,7 @@ static const size_t code_offsets[EACH] = {1, 11, 19};
 typedef struct model_loader {
   scav_loader *loader;            // NULL if the record is free.
   bool dead;                      // Found so by a pause, and not yet unloaded.
+  bool runs;                      // A callback reports it, as a frame would.
   model_object *keepers[KEEPERS]; // Its object, which is NULL if it is permanent, and instances.
   model_type type;
   scav_slot *slots[EACH];
@@ -24,10 +25,8 @@ typedef struct model_loader {
 // Nothing here is a safepoint, so one lock does.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static model_loader loaders[LOADERS];
-static uint64_t full_collections;
-static bool after_full_collection;
 
-static model_value check_value(scav_thread *thread, model_loader *record, size_t index) {
+static model_value check_datum(scav_thread *thread, model_loader *record, size_t index) {
   scav_value value = 0;
   if (index < FIRST_ENTRY)
     value = *record->slots[index];
@@ -36,13 +35,16 @@ static model_value check_value(scav_thread *thread, model_loader *record, size_t
             "a dictionary entry is missing");
   else
     memcpy(&value, record->code_bytes + code_offsets[index - FIRST_IN_CODE], sizeof value);
-  return check_place((place){&value, &record->expected[index], NULL, "a loader's data", index});
+  return check_value("a loader's data", value, &record->expected[index]);
 }
 
 static void set_value(scav_thread *thread, model_loader *record, size_t index, model_value value) {
   record->expected[index] = value;
   scav_value bits = encode(value);
-  if (index < FIRST_ENTRY) {
+  if (index == 0) {
+    *record->slots[index] = bits;
+    scav_loader_barrier(thread, record->slots[index]);
+  } else if (index < FIRST_ENTRY) {
     scav_loader_store(thread, record->slots[index], bits);
   } else if (index < FIRST_IN_CODE) {
     scav_dictionary_remove(thread, record->loader, &index, sizeof index);
@@ -102,7 +104,8 @@ static void instantiate(mutator *self, model_loader *record) {
 // A loader that is unreachable may still be used until a full collection finds it so.
 static void use(mutator *self, model_loader *record) {
   size_t index = random_below(&self->random, VALUES);
-  model_value value = check_value(self->thread, record, index);
+  model_value value = check_datum(self->thread, record, index);
+  record->runs = one_in(&self->random, 4);
   if (one_in(&self->random, 4))
     instantiate(self, record);
   else if (one_in(&self->random, 4))
@@ -122,11 +125,27 @@ static void create_or_use(mutator *self) {
   pthread_mutex_unlock(&lock);
 }
 
+static void report_running(scav_visitor *visitor, void *unused, size_t part) {
+  (void)unused;
+  if (loaders[part].runs) scav_visit_loader(visitor, loaders[part].loader);
+}
+
+static void start(scav_thread *thread, random_source *random) {
+  (void)random;
+  scav_root_callback running = {.name = "running loaders",
+                                .kind = SCAV_ROOTS_THREADS,
+                                .scan = report_running,
+                                .parts = LOADERS};
+  scav_error error;
+  REQUIRE(scav_root_callback_add(thread, &running, &error), "%s", error.message);
+}
+
 static void note_deaths(model_loader *record) {
   REQUIRE(!record->dead, "a dead loader outlasted its pause");
   void *object = scav_loader_object(scav_current_thread(this_round.heap), record->loader);
   record->dead = record != loaders && object == NULL;
-  REQUIRE(!record->dead || after_full_collection, "a scavenge unloaded a loader");
+  REQUIRE(!record->dead || !record->runs, "a loader that a callback reports was unloaded");
+  REQUIRE(!record->dead || model_collected_fully(), "a scavenge unloaded a loader");
   REQUIRE(record == loaders || object == record->keepers[0]->address,
           "a loader is at odds with its object");
   for (size_t i = 0; i < KEEPERS; i++) {
@@ -137,9 +156,6 @@ static void note_deaths(model_loader *record) {
 }
 
 static void trace(void) {
-  uint64_t earlier = full_collections;
-  full_collections = scav_heap_usage(this_round.heap).full_collections;
-  after_full_collection = full_collections != earlier;
   for (model_loader *record = loaders; record < loaders + LOADERS; record++)
     if (record->loader != NULL) note_deaths(record);
 }
@@ -147,7 +163,7 @@ static void trace(void) {
 static bool must_live(const model_loader *record) {
   for (size_t i = 0; i < KEEPERS; i++)
     if (record->keepers[i] != NULL && record->keepers[i]->reached_in == model_pauses()) return true;
-  return record == loaders || !after_full_collection;
+  return record == loaders || record->runs || !(model_collected_fully() || model_is_inspected);
 }
 
 static void trace_dependent(void) {
@@ -155,11 +171,11 @@ static void trace_dependent(void) {
   for (model_loader *record = loaders; record < loaders + LOADERS; record++) {
     if (record->loader == NULL || !must_live(record)) continue;
     model_reach(record->keepers[0]);
-    for (size_t i = 0; i < VALUES; i++) model_reach(check_value(thread, record, i).target);
+    for (size_t i = 0; i < VALUES; i++) model_reach(check_datum(thread, record, i).target);
   }
 }
 
 static const operation operations[] = {{.run = create_or_use, .weight = 300}, {0}};
 
 const feature loaders_feature = {
-    .operations = operations, .trace = trace, .trace_dependent = trace_dependent};
+    .operations = operations, .start = start, .trace = trace, .trace_dependent = trace_dependent};

@@ -31,6 +31,8 @@ static void hold_values(mutator *self) {
   push_frame(self, &locals, false);
   scav_scope scope = SCAV_ROOTS(self->thread, locals.slots[0], locals.slots[1], locals.slots[0]);
   scav_root_range(self->thread, &locals.slots[1], LOCALS - 1);
+  REQUIRE(scav_scope_reserve(self->thread, random_size(&self->random, 11)),
+          "there is no memory for a scope");
   // Enough repeats to make the thread's stack of roots grow.
   for (size_t left = random_size(&self->random, 11); left > 0; left--)
     scav_root(self->thread, &locals.slots[left % LOCALS]);

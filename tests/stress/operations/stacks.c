@@ -3,7 +3,6 @@
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { LOCALS = 4, CURSOR = LOCALS, CURSOR_OFFSET = 12345, COROUTINES = 12 };
@@ -55,9 +54,7 @@ static void walk_frames(scav_walk *walk, void *data) {
 }
 
 static scav_stack_spec random_spec(mutator *self, vm_stack *frames) {
-  return (scav_stack_spec){
-      walk_frames, frames,
-      (scav_rescan)random_below(&self->random, SCAV_RESCAN_ABOVE_WATERMARK + 1)};
+  return (scav_stack_spec){walk_frames, frames, random_rescan(&self->random)};
 }
 
 static void fill_frame(mutator *self, frame *locals) {

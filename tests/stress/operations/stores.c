@@ -1,4 +1,5 @@
 // Loading and storing, in objects and in shared roots, through every barrier.
+#include "tests/stress/compiled.h"
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
 
@@ -25,7 +26,7 @@ static void load(mutator *self) {
 }
 
 static bool needs_no_barrier(void) {
-  return this_round.options.full_only || this_round.settings.skip_barriers;
+  return this_round.options.full_only || this_round.settings.mistake == SKIP_BARRIERS;
 }
 
 static void compare_exchange(scav_thread *thread, scav_value *slot, scav_value value) {
@@ -37,7 +38,7 @@ static void compare_exchange(scav_thread *thread, scav_value *slot, scav_value v
 }
 
 static void store_with_barrier(mutator *self, place at, scav_value value) {
-  enum { STORE, BARRIER, COMPARE_EXCHANGE, EXCHANGE, RANGE, WHOLE_OBJECT, FORMS };
+  enum { STORE, BARRIER, COMPILED, COMPARE_EXCHANGE, EXCHANGE, RANGE, WHOLE_OBJECT, FORMS };
   scav_thread *thread = self->thread;
   scav_value old = *at.slot;
   size_t form = random_below(&self->random, at.owner != NULL ? FORMS : WHOLE_OBJECT);
@@ -52,6 +53,7 @@ static void store_with_barrier(mutator *self, place at, scav_value value) {
   default: *at.slot = value;
   }
   if (form == BARRIER) scav_barrier(thread, at.slot, value);
+  if (form == COMPILED) compiled_barrier(thread, at.slot);
   if (form == RANGE) scav_barrier_range(thread, at.slot, 1);
   if (form == WHOLE_OBJECT) scav_barrier_object(thread, at.owner->address);
 }
@@ -84,6 +86,24 @@ static void move_elements(mutator *self) {
   pthread_mutex_unlock(lock_of(to));
 }
 
+// The references are sparse, so that few cards are dirty for more than one reason.
+static void fill_elements(mutator *self) {
+  place first = random_place(self);
+  const model_object *array = first.owner;
+  if (array == NULL || array->type->spec.layout != SCAV_REFERENCE_ARRAY ||
+      first.index < array->type->spec.reference_count)
+    return;
+  size_t count = 1 + random_size(&self->random, 8) % (array->slot_count - first.index);
+  model_value value = random_value(self);
+  pthread_mutex_lock(lock_of(first));
+  for (size_t i = 0; i < count; i++) {
+    first.expected[i] = one_in(&self->random, 8) ? value : (model_value){0};
+    first.slot[i] = encode(first.expected[i]);
+  }
+  if (!needs_no_barrier()) scav_barrier_range(self->thread, first.slot, count);
+  pthread_mutex_unlock(lock_of(first));
+}
+
 static void clear_shared_roots(mutator *self) {
   const root_table *table = random_shared_roots(self);
   pthread_mutex_lock(model_lock(table->expected));
@@ -92,9 +112,13 @@ static void clear_shared_roots(mutator *self) {
 }
 
 static const operation operations[] = {
-    {.run = load, .weight = 3500},          {.run = store, .weight = 3000},
-    {.run = move_elements, .weight = 200},  {.run = clear_shared_roots, .weight = 30},
-    {.run = clear_registers, .weight = 20}, {0},
+    {.run = load, .weight = 3500},
+    {.run = store, .weight = 3000},
+    {.run = move_elements, .weight = 200},
+    {.run = clear_shared_roots, .weight = 30},
+    {.run = fill_elements, .weight = 300},
+    {.run = clear_registers, .weight = 20},
+    {0},
 };
 
 const feature stores_feature = {.operations = operations};

@@ -1,9 +1,16 @@
 // Safepoints, blocking and no-collect regions, and threads that come and go.
+#include "tests/stress/compiled.h"
 #include "tests/stress/feature.h"
 
 #include <sched.h>
 
-static void poll_for_stop(mutator *self) { scav_poll(self->thread); }
+static void poll_for_stop(mutator *self) {
+  enum { WHOLE, IN_HALVES, COMPILED, FORMS };
+  size_t form = random_below(&self->random, FORMS);
+  if (form == WHOLE) scav_poll(self->thread);
+  if (form == IN_HALVES && scav_stop_pending(self->thread)) scav_safepoint(self->thread);
+  if (form == COMPILED) compiled_poll(self->thread);
+}
 
 static void block(mutator *self) {
   size_t depth = 1 + random_below(&self->random, 3);
