@@ -50,7 +50,7 @@ static void for_each_movable_block(const compaction *plan,
   block_task work[] = {{plan->old_before, visit}, {plan->young_before, visit}};
   for (size_t i = 0; i < sizeof work / sizeof *work; i++) {
     size_t parts = divide_up(extent_bytes(work[i].range), BLOCKS_PER_PART * BLOCK_BYTES);
-    task_manager_enqueue(&plan->gc->tasks, (task){run_block_task, &work[i], parts, NO_FIGURES});
+    task_manager_enqueue(&plan->gc->tasks, (task){run_block_task, &work[i], parts, PLANNING_TASK});
   }
   task_manager_run(&plan->gc->tasks, (round_plan){0});
 }
