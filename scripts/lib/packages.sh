@@ -1,10 +1,12 @@
 # shellcheck shell=bash disable=SC2034 # The lists are for the scripts that source this.
 # What the project needs from the system, by Debian's names. Part of common.sh.
 
-library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev liburcu-dev)
-test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang libclang-rt-dev spin
-  systemtap-sdt-dev gdb linux-perf libdevel-nytprof-perl default-jdk-headless python3 git dpkg-dev
-  file qemu-user)
+# The library builds without the last two: CMake uses make by default in a user's own project, and
+# there are probes only with systemtap's header.
+library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev liburcu-dev make
+  systemtap-sdt-dev)
+test_packages=(g++ libgtest-dev libgmock-dev libgc-dev llvm clang libclang-rt-dev spin gdb qemu-user
+  linux-perf libdevel-nytprof-perl default-jdk-headless python3 git dpkg-dev file)
 
 # Looks for the thing itself, so that a copy from any other source counts too.
 is_installed() {
