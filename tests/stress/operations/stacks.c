@@ -23,6 +23,7 @@ typedef struct vm_stack {
   scav_stack *stack;
   frame *newest;
   frame bottom; // Of a coroutine.
+  struct vm_stack *next_dropped;
 } vm_stack;
 
 typedef struct coroutine {
@@ -32,6 +33,10 @@ typedef struct coroutine {
 } coroutine;
 
 static coroutine coroutines[COROUTINES];
+
+// Coroutines whose objects are unreachable, until the heap hands their stacks back.
+static vm_stack *dropped;
+static pthread_mutex_t dropped_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void compute_map(scav_oop_map *map, const void *method, uintptr_t position, void *data) {
   (void)method, (void)position, (void)data;
@@ -106,19 +111,40 @@ static void call(mutator *self) {
   scav_stack_configure(self->thread, stack, NULL);
 }
 
-static void destroy(scav_thread *thread, scav_stack *stack) {
-  void *frames = scav_stack_data(stack);
-  scav_stack_destroy(thread, stack);
+static void destroy(scav_thread *thread, vm_stack *frames) {
+  scav_stack_destroy(thread, frames->stack);
   free(frames);
 }
 
+static void drop(vm_stack *frames) {
+  pthread_mutex_lock(&dropped_lock);
+  frames->next_dropped = dropped;
+  dropped = frames;
+  pthread_mutex_unlock(&dropped_lock);
+}
+
+static vm_stack *take_dropped(const scav_stack *stack) {
+  pthread_mutex_lock(&dropped_lock);
+  vm_stack **link = &dropped;
+  while (*link != NULL && (*link)->stack != stack) link = &(*link)->next_dropped;
+  vm_stack *frames = *link;
+  REQUIRE(frames != NULL, "a stack was abandoned while its object was reachable");
+  *link = frames->next_dropped;
+  pthread_mutex_unlock(&dropped_lock);
+  return frames;
+}
+
 static void destroy_abandoned(scav_thread *thread) {
-  for (scav_stack *dead; (dead = scav_stack_take_abandoned(thread)) != NULL;) destroy(thread, dead);
+  for (scav_stack *dead; (dead = scav_stack_take_abandoned(thread)) != NULL;)
+    destroy(thread, take_dropped(dead));
 }
 
 static void replace(mutator *self, coroutine *chosen) {
   // A stack that has an object is left for a collection to find.
-  if (chosen->frames != NULL && chosen->object == 0) destroy(self->thread, chosen->frames->stack);
+  if (chosen->object != 0)
+    drop(chosen->frames);
+  else if (chosen->frames != NULL)
+    destroy(self->thread, chosen->frames);
   chosen->object = 0;
   destroy_abandoned(self->thread);
 
@@ -200,6 +226,12 @@ static void trace(void) {
     if (coroutines[i].frames != NULL) model_reach_table(&coroutines[i].frames->bottom.table);
 }
 
+static void finish(scav_thread *thread) {
+  destroy_abandoned(thread);
+  REQUIRE(dropped == NULL || this_round.options.ignore_explicit,
+          "the stack of an unreachable coroutine outlived a full collection");
+}
+
 static const operation operations[] = {
     {.run = call, .weight = 100},
     {.run = use_coroutine, .weight = 80},
@@ -210,4 +242,4 @@ static const operation operations[] = {
 };
 
 const feature stacks_feature = {
-    .operations = operations, .start = start, .trace = trace, .finish = destroy_abandoned};
+    .operations = operations, .start = start, .trace = trace, .finish = finish};
