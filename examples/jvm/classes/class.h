@@ -39,11 +39,12 @@ typedef enum constant_tag {
 // An entry of a constant pool, with the texts that it refers to already looked up.
 typedef struct constant {
   constant_tag tag;
-  uint16_t first;   // A member's class, a call site's bootstrap, or a method handle's kind.
-  uint16_t second;  // A name and type, or a method handle's member.
-  const char *text; // The text itself, or a name.
+  uint16_t first;  // A member's class, a call site's bootstrap, or a method handle's kind.
+  uint16_t second; // A name and type, or a method handle's member.
+  bool describes_field, describes_method; // Whether a text is a well-formed descriptor.
+  const char *text;                       // The text itself, or a name.
   const char *descriptor;
-  uint64_t bits;            // Of a number.
+  uint64_t bits;            // Of a number; or the parameter slots that a text describes.
   _Atomic(void *) resolved; // A java_class, or the slot that holds a string.
 } constant;
 

@@ -6,7 +6,7 @@
 #include "runtime/exceptions.h"
 
 #define CLASS_FILE_MAGIC 0xCAFEBABE
-enum { OLDEST_VERSION = 45, NEWEST_VERSION = 61 };
+enum { OLDEST_VERSION = 45, NEWEST_VERSION = 61, MAX_FILE_BYTES = 16 << 20 };
 
 typedef struct parser {
   reader in;
@@ -29,36 +29,47 @@ static constant *entry(parser *p, unsigned index, constant_tag tag) {
   return &p->placeholder;
 }
 
-static const char *read_text(parser *p, constant_tag tag) {
-  return entry(p, read_u2(&p->in), tag)->text;
+static const constant *read_entry(parser *p, constant_tag tag) {
+  return entry(p, read_u2(&p->in), tag);
 }
+
+static const char *read_text(parser *p, constant_tag tag) { return read_entry(p, tag)->text; }
 
 static const char *read_optional_text(parser *p, constant_tag tag) {
   uint16_t index = read_u2(&p->in);
   return index != 0 ? entry(p, index, tag)->text : NULL;
 }
 
-// Reads the length of a table, and makes room for it.
+// Reads the length of a table, and makes room for it. No entry takes under two bytes of the file.
 static void *read_table(parser *p, uint16_t *count, size_t entry_bytes) {
   *count = read_u2(&p->in);
+  if (*count > (p->in.size - p->in.position) / 2) reader_fail(&p->in, "it ends too early");
+  if (p->in.fault) *count = 0;
   return arena_allocate(p->memory, *count, entry_bytes);
 }
 
-static void check_descriptor(parser *p, const char *descriptor, bool of_method) {
-  if (!(of_method ? is_method_descriptor(descriptor) : is_field_descriptor(descriptor)))
-    reader_fail(&p->in, "a descriptor is malformed");
+static const char *descriptor_in(parser *p, const constant *text, bool of_method) {
+  if (!(of_method ? text->describes_method : text->describes_field))
+    reader_fail(&p->in, "a descriptor is malformed, or has over 255 dimensions or parameter slots");
+  return text->text;
+}
+
+// Thousands of members may share one long descriptor, so each text is examined once, here.
+static void read_utf8(parser *p, constant *c) {
+  uint16_t size = read_u2(&p->in);
+  const uint8_t *text = read_bytes(&p->in, size);
+  if (!text) return;
+  if (memchr(text, 0, size)) reader_fail(&p->in, "a text holds a zero byte");
+  c->text = arena_copy(p->memory, text, size);
+  c->describes_field = is_field_descriptor(c->text);
+  c->describes_method = is_method_descriptor(c->text);
+  if (c->describes_method) c->bits = parameter_slots(c->text);
 }
 
 static void read_constant(parser *p, constant *c) {
   c->tag = read_u1(&p->in);
   switch (c->tag) {
-  case CONSTANT_UTF8: {
-    uint16_t size = read_u2(&p->in);
-    const uint8_t *text = read_bytes(&p->in, size);
-    if (text && memchr(text, 0, size)) reader_fail(&p->in, "a text holds a zero byte");
-    if (text) c->text = arena_copy(p->memory, text, size);
-    break;
-  }
+  case CONSTANT_UTF8: read_utf8(p, c); break;
   case CONSTANT_INTEGER:
   case CONSTANT_FLOAT: c->bits = read_u4(&p->in); break;
   case CONSTANT_LONG:
@@ -88,16 +99,15 @@ static void look_up_texts(parser *p, constant *c) {
   if (c->tag == CONSTANT_CLASS || c->tag == CONSTANT_STRING) {
     c->text = entry(p, c->first, CONSTANT_UTF8)->text;
   } else if (c->tag == CONSTANT_METHOD_TYPE) {
-    c->descriptor = entry(p, c->first, CONSTANT_UTF8)->text;
-    check_descriptor(p, c->descriptor, true);
+    c->descriptor = descriptor_in(p, entry(p, c->first, CONSTANT_UTF8), true);
   } else if (c->tag == CONSTANT_METHOD_HANDLE) {
     if (!is_member(any_entry(p, c->second))) reader_fail(&p->in, "a method handle names no member");
   } else if (is_member(c) || c->tag == CONSTANT_INVOKE_DYNAMIC) {
     if (is_member(c)) entry(p, c->first, CONSTANT_CLASS);
     const constant *name_and_type = entry(p, c->second, CONSTANT_NAME_AND_TYPE);
     c->text = entry(p, name_and_type->first, CONSTANT_UTF8)->text;
-    c->descriptor = entry(p, name_and_type->second, CONSTANT_UTF8)->text;
-    check_descriptor(p, c->descriptor, c->tag != CONSTANT_FIELD);
+    c->descriptor =
+        descriptor_in(p, entry(p, name_and_type->second, CONSTANT_UTF8), c->tag != CONSTANT_FIELD);
   }
 }
 
@@ -167,6 +177,8 @@ static void read_method_attribute(parser *p, const char *name, void *owner) {
     handler->end = read_u2(&p->in);
     handler->target = read_u2(&p->in);
     handler->class_name = read_optional_text(p, CONSTANT_CLASS);
+    if (handler->start >= handler->end || handler->end > size || handler->target >= size)
+      reader_fail(&p->in, "an exception handler lies outside its method");
   }
   read_attributes(p, read_code_attribute, method);
 }
@@ -175,8 +187,7 @@ static void read_field(parser *p, java_field *field) {
   field->owner = p->cls;
   field->flags = read_u2(&p->in);
   field->name = read_text(p, CONSTANT_UTF8);
-  field->descriptor = read_text(p, CONSTANT_UTF8);
-  check_descriptor(p, field->descriptor, false);
+  field->descriptor = descriptor_in(p, read_entry(p, CONSTANT_UTF8), false);
   read_attributes(p, read_field_attribute, field);
 }
 
@@ -184,11 +195,11 @@ static void read_method(parser *p, java_method *method) {
   method->owner = p->cls;
   method->flags = read_u2(&p->in);
   method->name = read_text(p, CONSTANT_UTF8);
-  method->descriptor = read_text(p, CONSTANT_UTF8);
-  check_descriptor(p, method->descriptor, true);
+  const constant *descriptor = read_entry(p, CONSTANT_UTF8);
+  method->descriptor = descriptor_in(p, descriptor, true);
   read_attributes(p, read_method_attribute, method);
   if (p->in.fault) return;
-  method->argument_slots = (uint16_t)(parameter_slots(method->descriptor) + !is_static(method));
+  method->argument_slots = (uint16_t)(descriptor->bits + !is_static(method));
   if (!method->bytecode != ((method->flags & (ACC_ABSTRACT | ACC_NATIVE)) != 0))
     reader_fail(&p->in, "a method lacks its code, or should have none");
 }
@@ -197,19 +208,20 @@ static void read_bootstraps(parser *p, java_class *cls) {
   cls->bootstraps = read_table(p, &cls->bootstrap_count, sizeof *cls->bootstraps);
   for (size_t i = 0; i < cls->bootstrap_count && !p->in.fault; i++) {
     bootstrap *b = &cls->bootstraps[i];
-    b->method = any_entry(p, entry(p, read_u2(&p->in), CONSTANT_METHOD_HANDLE)->second);
+    b->method = any_entry(p, read_entry(p, CONSTANT_METHOD_HANDLE)->second);
     b->arguments = (const constant **)read_table(p, &b->argument_count, sizeof(constant *));
     for (size_t j = 0; j < b->argument_count; j++) b->arguments[j] = any_entry(p, read_u2(&p->in));
   }
 }
 
 static void read_inner_classes(parser *p, java_class *cls) {
-  for (unsigned count = read_u2(&p->in); count > 0; count--) {
+  for (unsigned count = read_u2(&p->in); count > 0 && !p->in.fault; count--) {
     const char *inner = read_text(p, CONSTANT_CLASS);
     read_optional_text(p, CONSTANT_CLASS);
     const char *simple_name = read_optional_text(p, CONSTANT_UTF8);
     read_u2(&p->in);
-    if (strcmp(inner, cls->name) == 0) cls->simple_name = simple_name ? simple_name : "";
+    // Compilers write each text once, and comparing characters could take quadratic time.
+    if (inner == cls->name) cls->simple_name = simple_name ? simple_name : "";
   }
 }
 
@@ -245,6 +257,10 @@ bool parse_class_file(java_thread *thread, java_class *cls, const char *name, co
               .cls = cls,
               .memory = &cls->loader->memory,
               .placeholder = {.text = ""}};
+  if (size > MAX_FILE_BYTES)
+    return throw_new(thread, "ClassFormatError",
+                     "The class file of %s has %zu bytes, and this VM reads up to %d MiB", name,
+                     size, MAX_FILE_BYTES >> 20);
   if (read_u4(&p.in) != CLASS_FILE_MAGIC) reader_fail(&p.in, "it does not start with 0xCAFEBABE");
   read_u2(&p.in);
   unsigned version = read_u2(&p.in);

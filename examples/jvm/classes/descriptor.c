@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_PARAMETER_SLOTS = 255 };
+enum { MAX_PARAMETER_SLOTS = 255, MAX_DIMENSIONS = 255 };
 
 const primitive primitives[PRIMITIVE_COUNT] = {
     {'Z', "boolean", "java/lang/Boolean"}, {'C', "char", "java/lang/Character"},
@@ -30,7 +30,9 @@ size_t type_bytes(char type) {
 }
 
 const char *skip_type(const char *type) {
-  while (*type == '[') type++;
+  size_t dimensions = strspn(type, "[");
+  if (dimensions > MAX_DIMENSIONS) return NULL;
+  type += dimensions;
   if (*type != 'L') return *type != 'V' && primitive_of(*type) ? type + 1 : NULL;
   const char *end = strchr(type, ';');
   return end && end > type + 1 ? end + 1 : NULL;

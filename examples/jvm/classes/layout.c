@@ -20,21 +20,27 @@ static size_t rank(const java_field *field) {
   return type_bytes(field->descriptor[0]) + is_reference_type(field->descriptor[0]);
 }
 
-// The largest unplaced field that is aligned at `offset`, or NULL.
-static java_field *best_field_for(const java_class *cls, size_t offset) {
-  java_field *best = NULL;
-  for (size_t i = 0; i < cls->field_count; i++) {
-    java_field *field = &cls->fields[i];
-    if (field->offset != UNPLACED || offset % type_bytes(field->descriptor[0]) != 0) continue;
-    if (!best || rank(field) > rank(best)) best = field;
+enum { REFERENCE_RANK = sizeof(slot) + 1 };
+
+// The largest unplaced field that is aligned at `offset`, or NULL. `next` has, for each rank, the
+// index from which to look, so that placing all of them takes linear time.
+static java_field *best_field_for(const java_class *cls, size_t offset, size_t *next) {
+  for (size_t wanted = REFERENCE_RANK; wanted > 0; wanted--) {
+    for (; next[wanted] < cls->field_count; next[wanted]++) {
+      java_field *field = &cls->fields[next[wanted]];
+      if (field->offset != UNPLACED || rank(field) != wanted) continue;
+      if (offset % type_bytes(field->descriptor[0]) == 0) return field;
+      break;
+    }
   }
-  return best;
+  return NULL;
 }
 
 // Packs the fields after those of the superclass, filling its padding with small ones.
 static void place_instance_fields(java_class *cls, size_t count) {
+  size_t next[REFERENCE_RANK + 1] = {0};
   while (count > 0) {
-    java_field *field = best_field_for(cls, cls->instance_bytes);
+    java_field *field = best_field_for(cls, cls->instance_bytes, next);
     if (!field) {
       cls->instance_bytes++;
       continue;
