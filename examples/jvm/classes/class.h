@@ -115,6 +115,7 @@ struct java_class {
   const char *simple_name; // Of a nested class.
   const char *source_file;
   class_loader *loader;
+  java_class *next_in_loader;
   java_class *super;
   java_class *element; // Of an array class.
   char primitive_type; // Zero for the others.

@@ -95,6 +95,7 @@ static scav_type_spec describe(java_class *cls, scav_weak_field *referent) {
 
 bool lay_out_class(java_thread *thread, java_class *cls) {
   place_fields(thread, cls);
+  cls->next_in_loader = atomic_exchange(&cls->loader->classes, cls);
   if (!cls->element && (cls->flags & (ACC_INTERFACE | ACC_ABSTRACT))) return true;
 
   scav_weak_field referent;

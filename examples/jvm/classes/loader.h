@@ -14,6 +14,7 @@ struct class_loader {
   // The folders, parted by colons, of the boot or application loader. These two are permanent. The
   // program's own loaders have none: they load in Java, and can be unloaded.
   const char *path;
+  _Atomic(java_class *) classes;   // Those that are laid out. Read only with the world stopped.
   atomic_ptrdiff_t reported_bytes; // As external memory. Only a sum.
 };
 
