@@ -8,7 +8,11 @@
 // called if has_bit_instructions(). The first x86-64 processors had no population count.
 #if defined(__x86_64__)
 #define WITH_BIT_INSTRUCTIONS __attribute__((target("popcnt,bmi,bmi2")))
-static inline bool has_bit_instructions(void) { return __builtin_cpu_supports("bmi2"); }
+// A virtual machine can hide any one of them.
+static inline bool has_bit_instructions(void) {
+  return __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2");
+}
 #else
 #define WITH_BIT_INSTRUCTIONS
 static inline bool has_bit_instructions(void) { return true; }
