@@ -3,10 +3,12 @@
 #include "core/error.h"
 #include "core/telemetry/probes.h"
 #include "core/telemetry/telemetry.h"
+#include "core/telemetry/trace.h"
 #include "roots/deliveries.h"
 #include "roots/loaders/loader.h"
 #include "roots/profiler.h"
 #include "tasks/compact/full_collection.h"
+#include "tasks/inspect/snapshot.h"
 #include "tasks/inspect/verifier.h"
 #include "tasks/scavenge/scavenge.h"
 
@@ -108,14 +110,15 @@ static scav_collection_kind choose_kind(scav_heap *heap, const pause_request *re
   return policy_decides && ask_policy(heap, sizing_wants_full) ? SCAV_FULL : request->kind;
 }
 
-static void report(mutator *thread, const scav_hooks *hooks, bool is_exhausted) {
+static void report(mutator *thread, const scav_hooks *hooks, bool is_exhausted,
+                   thread_costs costs) {
   scav_heap *heap = thread->head.heap;
   collector *gc = heap->collector;
   for (scav_event *event = gc->events; event <= gc->event; event++)
     for (size_t phase = 0; phase < SCAV_PHASE_COUNT; phase++)
       event->pause_ns += event->phase_ns[phase];
-  telemetry_report(heap,
-                   &(pause_report){gc->events, gc->event_count, gc->created_ns, is_exhausted});
+  telemetry_report(
+      heap, &(pause_report){gc->events, gc->event_count, gc->created_ns, is_exhausted, costs});
   if (heap->telemetry->channels[PROFILE_CHANNEL]) profiler_count_deaths(thread);
   for (size_t i = 0; i < gc->event_count && hooks->on_collection; i++)
     hooks->on_collection(&gc->events[i], hooks->data);
@@ -140,6 +143,8 @@ pause_result run_pause(mutator *thread, const pause_request *request) {
   scav_heap *heap = thread->head.heap;
   collector *gc = heap->collector;
   if (!collector_ensure_workers(gc)) return PAUSE_EXHAUSTED;
+  thread_costs costs = {0};
+  if (UNLIKELY(heap->timeline)) costs = thread_costs_since(costs);
   prefetch_collector(gc);
   scav_hooks hooks = collector_hooks(gc);
   uint64_t requested_ns = 0;
@@ -154,16 +159,18 @@ pause_result run_pause(mutator *thread, const pause_request *request) {
   if (hooks.before_pause) hooks.before_pause(hooks.data);
   collect(gc);
   bool claimed = escalate(gc, request);
+  if (!claimed) telemetry_snapshot_once(heap, write_snapshot);
   mutator_refresh_barrier(thread);
   if (hooks.after_pause) hooks.after_pause(hooks.data);
   end_phase(gc, SCAV_PHASE_FINISH);
   PROBE(pause_end, heap, gc->event_count, gc->phase_start_ns - requested_ns);
   safepoint_end(thread);
+  if (UNLIKELY(heap->timeline)) costs = thread_costs_since(costs);
 
   // No other pause can get under way until this thread reaches a safepoint.
   sizing_release_surplus(&heap->sizing, gc->event->kind == SCAV_FULL);
   loaders_release_dead(thread);
-  report(thread, &hooks, !claimed);
+  report(thread, &hooks, !claimed, costs);
   thread->no_collect_depth--;
   return claimed ? PAUSE_DONE : PAUSE_EXHAUSTED;
 }

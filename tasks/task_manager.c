@@ -38,7 +38,6 @@ static void run_counted(worker *self, const task *owner, size_t part) {
 
 ALWAYS_INLINE const char *task_name(const task *named) {
   static const char *const names[TASK_KIND_COUNT] = {[CARD_FIGURES] = "cards",
-                                                     [NO_FIGURES] = "task",
                                                      [OVERFLOW_TASK] = "overflowed objects",
                                                      [EPHEMERON_TASK] = "ephemerons",
                                                      [CLEARING_TASK] = "weak fields",
@@ -101,6 +100,7 @@ static NOINLINE void run_traced(worker_pool *pool, job *round) {
   if (round->parts == 0) return;
   round->run_part = run_traced_part;
   if (round->drain) round->drain = traced_drain;
+  pool->heap->timeline->round_start_ns = os_now_ns();
   worker_pool_run(pool, round);
   timeline_end_round(pool->heap->timeline, pool->count, pool->opened);
 }

@@ -9,8 +9,7 @@ typedef void (*task_fn)(worker *self, void *context, size_t part);
 
 // The kinds of task that follow the root kinds and CARD_FIGURES, and have no figures.
 enum {
-  NO_FIGURES = TASK_FIGURE_COUNT,
-  OVERFLOW_TASK,
+  OVERFLOW_TASK = TASK_FIGURE_COUNT,
   EPHEMERON_TASK,
   CLEARING_TASK,
   PLANNING_TASK,

@@ -3,7 +3,7 @@
 #define CORE_TELEMETRY_LOG_H
 
 #include "core/telemetry/channel.h"
-#include "core/telemetry/statistics.h"
+#include "core/telemetry/pause_report.h"
 
 extern const channel_format log_format;
 

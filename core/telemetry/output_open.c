@@ -127,7 +127,7 @@ static bool open_with(int (*open_file)(output *, const char *), output *out, con
 }
 
 bool output_open(output *out, const char *path, scav_error *error) {
-  return open_with(open_exact, out, path, error);
+  return open_with(open_exact, out, path ? path : "", error);
 }
 
 bool output_open_unique(output *out, const char *path, scav_error *error) {

@@ -2,7 +2,7 @@
 #ifndef CORE_TELEMETRY_STATISTICS_H
 #define CORE_TELEMETRY_STATISTICS_H
 
-#include "core/base.h"
+#include "core/telemetry/pause_report.h"
 
 #include <scav/statistics.h>
 
@@ -28,14 +28,6 @@ typedef struct statistics {
   time_histogram pauses;
   time_histogram by_kind[SCAV_FULL + 1];
 } statistics;
-
-// A pause that has just ended.
-typedef struct pause_report {
-  const scav_event *events;
-  size_t event_count;
-  uint64_t origin_ns; // The clock's reading from which events count.
-  bool is_exhausted;
-} pause_report;
 
 void statistics_add(scav_heap *heap, const pause_report *pause);
 

@@ -100,9 +100,9 @@ void telemetry_destroy(scav_heap *heap) {
 void telemetry_report(scav_heap *heap, const pause_report *pause) {
   telemetry *self = heap->telemetry;
   statistics_add(heap, pause);
-  if (self->channels[LOG_CHANNEL]) log_pause(self->channels[LOG_CHANNEL], pause);
   if (heap->timeline)
     trace_pause(self->channels[TRACE_CHANNEL], heap->timeline, pause, &self->traced_workers);
+  if (self->channels[LOG_CHANNEL]) log_pause(self->channels[LOG_CHANNEL], pause);
 }
 
 void telemetry_snapshot_once(scav_heap *heap, bool (*write)(scav_heap *, output *, scav_error *)) {

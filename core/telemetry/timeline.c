@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SHORTEST_TRACING_NS = 20000, SLICES_PER_DOUBLING = 16 };
+enum { SHORTEST_DETAIL_NS = 20000, SLICES_PER_DOUBLING = 16 };
 
 const char steal_name[] = "steal";
 
@@ -24,6 +24,21 @@ void timeline_destroy(timeline *line) {
 void timeline_end_phase(timeline *line, scav_phase phase, uint64_t now_ns) {
   if (line->phase_count < MAX_PHASE_ENDS)
     line->phases[line->phase_count++] = (phase_end){phase, now_ns};
+}
+
+// Details have the first half of a lane.
+static void add_detail(lane *own, const char *name, uint64_t start_ns, uint64_t end_ns) {
+  uint64_t shortest_ns = (uint64_t)SHORTEST_DETAIL_NS << (own->count / SLICES_PER_DOUBLING);
+  if (end_ns - start_ns >= shortest_ns && own->count < SLICES_PER_LANE / 2)
+    own->slices[own->count++] = (slice){.name = name, .start_ns = start_ns, .end_ns = end_ns};
+}
+
+static lane *lane_at_work(timeline *line, size_t worker, uint64_t start_ns) {
+  lane *own = &line->lanes[worker];
+  if (!own->task)
+    add_detail(own, worker == 0 ? "start round" : "not yet working", line->round_start_ns,
+               start_ns);
+  return own;
 }
 
 // Returns the slice that the work belongs to, which now ends with it.
@@ -49,7 +64,7 @@ static slice *extend_task(lane *own, const char *name, const char *source, uint6
 
 void timeline_add_part(timeline *line, size_t worker, const char *name, const char *source,
                        uint64_t start_ns, size_t slots) {
-  lane *own = &line->lanes[worker];
+  lane *own = lane_at_work(line, worker, start_ns);
   slice *task = extend_task(own, name, source, start_ns, os_now_ns());
   task->parts++;
   task->slots += slots;
@@ -57,17 +72,14 @@ void timeline_add_part(timeline *line, size_t worker, const char *name, const ch
 }
 
 void timeline_add_drain(timeline *line, size_t worker, uint64_t start_ns) {
-  lane *own = &line->lanes[worker];
+  lane *own = lane_at_work(line, worker, start_ns);
   uint64_t end_ns = os_now_ns();
   if (!own->awaits_drain)
     extend_task(own, steal_name, NULL, own->task ? own->task->end_ns : start_ns, end_ns)->parts++;
   own->awaits_drain = false;
   own->task->end_ns = end_ns;
   own->task->tracing_ns += end_ns - start_ns;
-  uint64_t shortest_ns = (uint64_t)SHORTEST_TRACING_NS << (own->count / SLICES_PER_DOUBLING);
-  if (end_ns - start_ns >= shortest_ns && own->count < SLICES_PER_LANE / 2)
-    own->slices[own->count++] =
-        (slice){.name = line->tracing_name, .start_ns = start_ns, .end_ns = end_ns};
+  add_detail(own, line->tracing_name, start_ns, end_ns);
 }
 
 void timeline_end_round(timeline *line, size_t workers, bool was_shared) {

@@ -39,6 +39,7 @@ typedef struct phase_end {
 typedef struct timeline {
   size_t lane_count;
   const char *tracing_name; // What tracing does in the current collection.
+  uint64_t round_start_ns;
   size_t phase_count;
   phase_end phases[MAX_PHASE_ENDS];
   lane lanes[];

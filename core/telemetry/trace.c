@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PAUSE_TRACK = 1, FIRST_WORKER_TRACK };
@@ -12,6 +14,16 @@ typedef struct trace_writer {
   uint64_t process;
   bool has_arguments; // The event that is being written.
 } trace_writer;
+
+thread_costs thread_costs_since(thread_costs earlier) {
+  struct timespec cpu = {0};
+  struct rusage usage = {0};
+  (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+  (void)getrusage(RUSAGE_THREAD, &usage);
+  return (thread_costs){(uint64_t)cpu.tv_sec * 1000000000U + (uint64_t)cpu.tv_nsec - earlier.cpu_ns,
+                        (uint64_t)(usage.ru_minflt + usage.ru_majflt) - earlier.page_faults,
+                        (uint64_t)usage.ru_nivcsw - earlier.preemptions};
+}
 
 static void write_head(trace_writer *writer, const char *type, size_t track, const char *name) {
   output *out = writer->out;
@@ -90,7 +102,6 @@ static void write_figures(trace_writer *writer, const scav_event *event) {
   }
   output_number(argument(writer, "number"), event->number);
   output_json_string(argument(writer, "reason"), event->reason);
-  output_number(argument(writer, "thread"), (uint64_t)gettid());
   output_number(argument(writer, "used_before"), event->before.used);
   output_number(argument(writer, "used_after"), event->after.used);
   output_number(argument(writer, "committed"), event->after.committed);
@@ -138,13 +149,25 @@ static void write_slice(trace_writer *writer, size_t track, const slice *done) {
 
 static void write_lane(trace_writer *writer, const lane *own, size_t worker,
                        size_t *named_workers) {
-  for (; own->count > 0 && *named_workers <= worker; ++*named_workers) {
+  for (; (own->count > 0 || worker == 0) && *named_workers <= worker; ++*named_workers) {
     char name[32];
     (void)snprintf(name, sizeof name, "worker %zu", *named_workers);
     name_track(writer, FIRST_WORKER_TRACK + *named_workers, name);
   }
   for (size_t i = 0; i < own->count; i++)
     write_slice(writer, FIRST_WORKER_TRACK + worker, &own->slices[i]);
+}
+
+// Worker 0 is whichever thread started the pause. Its slice holds those of its tasks.
+static void write_pause(trace_writer *writer, const pause_report *pause) {
+  const scav_event *last = &pause->events[pause->event_count - 1];
+  begin_slice(writer, FIRST_WORKER_TRACK, "pause", pause->origin_ns + pause->events[0].start_ns,
+              pause->origin_ns + last->start_ns + last->pause_ns);
+  output_number(argument(writer, "thread"), (uint64_t)gettid());
+  output_thousandths(argument(writer, "cpu_us"), pause->costs.cpu_ns);
+  count_unless_zero(writer, "page_faults", pause->costs.page_faults);
+  count_unless_zero(writer, "preemptions", pause->costs.preemptions);
+  end_event(writer);
 }
 
 void trace_pause(channel *trace, timeline *line, const pause_report *pause, size_t *named_workers) {
@@ -154,6 +177,7 @@ void trace_pause(channel *trace, timeline *line, const pause_report *pause, size
     size_t next_phase = 0;
     for (size_t i = 0; i < pause->event_count; i++)
       write_collection(&writer, &pause->events[i], pause->origin_ns, line, &next_phase);
+    write_pause(&writer, pause);
     for (size_t i = 0; i < workers; i++) write_lane(&writer, &line->lanes[i], i, named_workers);
     (void)channel_end_batch(trace);
   }

@@ -21,6 +21,7 @@ static const char usage[] =
     "  -XX:+AlwaysPreTouch        touches the heap's pages at the start\n"
     "  -XX:+AlwaysTenure          promotes every survivor at once\n"
     "  -XX:+DisableExplicitGC     ignores System.gc()\n"
+    "  -XX:+HeapDumpOnOutOfMemoryError  writes java_pidN.heapsnapshot, or -XX:HeapDumpPath=FILE\n"
     "  -XX:+TaggedStackInterpreter  scans frames by tags, not by oop maps\n"
     "\n"
     "SCAV_OPTIONS sets any option of the collector, and overrides these.\n";
@@ -69,6 +70,7 @@ static bool parse_switch(vm_options *options, const char *argument) {
   } switches[] = {{"AlwaysPreTouch", &options->heap.pretouch},
                   {"AlwaysTenure", &options->heap.always_tenure},
                   {"DisableExplicitGC", &options->heap.ignore_explicit},
+                  {"HeapDumpOnOutOfMemoryError", &options->dumps_heap},
                   {"TaggedStackInterpreter", &options->tagged_frames}};
   const char *on = after(argument, "-XX:+"), *name = on ? on : after(argument, "-XX:-");
   for (size_t i = 0; name && i < sizeof switches / sizeof *switches; i++) {
@@ -79,13 +81,17 @@ static bool parse_switch(vm_options *options, const char *argument) {
   return false;
 }
 
+static void set_path(char option[SCAV_PATH_BYTES], const char *argument, const char *path) {
+  if (!*path || strlen(path) >= SCAV_PATH_BYTES)
+    fatal("%s: expected a file name of 1 to %d bytes", argument, SCAV_PATH_BYTES - 1);
+  memcpy(option, path, strlen(path) + 1);
+}
+
 // Reads what follows "-Xlog:gc:". HotSpot's decorators would come after one more colon.
 static void set_log_file(scav_options *heap, const char *argument, const char *target) {
   const char *path = after(target, "file=") ? after(target, "file=") : target;
-  if (!*path || strchr(path, ':') || strlen(path) >= sizeof heap->log)
-    fatal("%s: expected -Xlog:gc:FILE, with no colon in the name and under %zu bytes", argument,
-          sizeof heap->log);
-  (void)snprintf(heap->log, sizeof heap->log, "%s", path);
+  if (strchr(path, ':')) fatal("%s: expected -Xlog:gc:FILE, with no further colon", argument);
+  set_path(heap->log, argument, path);
 }
 
 static bool is_any(const char *argument, const char *const *spellings) {
@@ -105,6 +111,8 @@ static void parse_option(vm_options *options, const char *argument) {
     set_log_file(&options->heap, argument, "stdout");
   } else if (after(argument, "-Xlog:gc:")) {
     set_log_file(&options->heap, argument, after(argument, "-Xlog:gc:"));
+  } else if (after(argument, "-XX:HeapDumpPath=")) {
+    set_path(options->heap.oom_snapshot, argument, after(argument, "-XX:HeapDumpPath="));
   } else if (IS_ANY(argument, "-ea", "-enableassertions")) {
     options->properties[options->property_count++] = "scav.assertions=true";
   } else if (after(argument, "-D")) {
@@ -123,6 +131,7 @@ static void refuse_archives(const char *class_path) {
 
 vm_options parse_command_line(int argc, const char *const *argv) {
   vm_options options = {.class_path = getenv("CLASSPATH"),
+                        .heap.oom_snapshot = "java_pid%p.heapsnapshot",
                         .stack_bytes = 1 << 20,
                         .properties = (const char **)allocate((size_t)argc, sizeof(char *))};
   int next = 1;
@@ -135,6 +144,7 @@ vm_options parse_command_line(int argc, const char *const *argv) {
       fatal("%s needs a class path", argv[next - 1]);
   }
   if (next == argc) fatal("no main class was given\n%s", usage);
+  if (!options.dumps_heap) options.heap.oom_snapshot[0] = '\0';
   if (!options.class_path) options.class_path = ".";
   refuse_archives(options.class_path);
   options.properties[options.property_count++] =

@@ -20,12 +20,9 @@ static bool add_frame(scav_site *place, const frame *f, bool is_innermost) {
 
 static void name_site(scav_thread *gc, scav_site *place, void *data) {
   (void)gc, (void)data;
-  bool is_innermost = true;
-  for (const frame *f = current->frame; f < current->bottom_frame; f++) {
-    if (!f->body->method || f->body->method->owner->is_adapter) continue;
-    if (!add_frame(place, f, is_innermost)) return;
-    is_innermost = false;
-  }
+  const frame *shown[MAX_TRACE_FRAMES];
+  size_t count = list_frames(current, current->frame, shown);
+  for (size_t i = 0; i < count && add_frame(place, shown[i], i == 0); i++) continue;
 }
 
 void name_allocation_sites(const java_thread *thread) {

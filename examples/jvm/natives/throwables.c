@@ -4,8 +4,6 @@
 #include "runtime/objects.h"
 #include "runtime/thread.h"
 
-enum { MAX_TRACE_FRAMES = 1024 };
-
 // The frames that make the throwable, at the top, are left out.
 static const frame *first_frame_to_show(const java_thread *thread, const java_class *thrown) {
   const frame *f = thread->frame + 1;
@@ -14,21 +12,6 @@ static const frame *first_frame_to_show(const java_thread *thread, const java_cl
         (strcmp(method->name, "<init>") != 0 && strcmp(method->name, "fillInStackTrace") != 0))
       break;
   return f;
-}
-
-// Also left out are adapters, and the launcher with all below it.
-static size_t list_frames(const java_thread *thread, const frame *f, const frame **shown) {
-  size_t count = 0, below_main = 0;
-  for (; f < thread->bottom_frame && count < MAX_TRACE_FRAMES; f++) {
-    const java_method *method = f->body->method;
-    if (!method) below_main = count;
-    if (!method || method->owner->is_adapter) continue;
-    if (strcmp(method->owner->name, "scav/Launcher") == 0) return below_main;
-    if (strcmp(method->name, "live") == 0 && strcmp(method->owner->name, "java/lang/Thread") == 0)
-      break;
-    shown[count++] = f;
-  }
-  return count;
 }
 
 NATIVE(capture) {

@@ -96,6 +96,20 @@ int frame_line(const frame *f) {
   return method->bytecode ? NO_LINE : NATIVE_LINE;
 }
 
+size_t list_frames(const java_thread *thread, const frame *f, const frame **shown) {
+  size_t count = 0, below_main = 0;
+  for (; f < thread->bottom_frame && count < MAX_TRACE_FRAMES; f++) {
+    const java_method *method = f->body->method;
+    if (!method) below_main = count;
+    if (!method || method->owner->is_adapter) continue;
+    if (strcmp(method->owner->name, "scav/Launcher") == 0) return below_main;
+    if (strcmp(method->name, "live") == 0 && strcmp(method->owner->name, "java/lang/Thread") == 0)
+      break;
+    shown[count++] = f;
+  }
+  return count;
+}
+
 void park_thread(java_thread *thread, int64_t millis) {
   thread->state = millis != 0 ? THREAD_TIMED_WAITING : THREAD_WAITING;
   scav_blocking_enter(thread->gc);

@@ -48,7 +48,10 @@ static inline slot *frame_end(const frame *f) {
   return f->slots + site_of(f->body, f->at)->live_slots;
 }
 
-enum { NO_LINE = -1, NATIVE_LINE = -2 };
+enum { NO_LINE = -1, NATIVE_LINE = -2, MAX_TRACE_FRAMES = 1024 };
+
+// The frames from `f` outwards that a user is shown: not adapters, nor the launcher with all below.
+size_t list_frames(const java_thread *thread, const frame *f, const frame **shown);
 
 // The line of source that the frame of a method has reached.
 int frame_line(const frame *f);

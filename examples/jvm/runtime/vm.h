@@ -14,6 +14,7 @@ typedef struct vm_options {
   scav_options heap;
   const char *class_path;
   size_t stack_bytes;
+  bool dumps_heap;
   bool tagged_frames;
   // The -D options, each as name=value.
   const char **properties;
