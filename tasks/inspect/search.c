@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { PREFETCH_DISTANCE = 16, LEAST_TO_DROP = 4096 };
+enum { PREFETCH_DISTANCE = 16, BATCH_EDGES = 32, LEAST_TO_DROP = 4096 };
+
+typedef struct pending_edge {
+  graph_node to;
+  size_t parent;
+} pending_edge;
 
 typedef struct search {
   heap_graph *graph;
@@ -16,6 +21,9 @@ typedef struct search {
   // Pairs of a target and its parent's index.
   vector soft;
   vector finalizable;
+  // Strong edges wait here, in order, while their targets' marks are fetched.
+  size_t batched;
+  pending_edge batch[BATCH_EDGES];
 } search;
 
 static void set_mark(const heap_graph *graph, address at) {
@@ -70,13 +78,22 @@ static void follow_unusual(search *self, const graph_edge *edge) {
   }
 }
 
+static void follow_batch(search *self) {
+  for (const pending_edge *edge = self->batch; edge < self->batch + self->batched; edge++)
+    if (!is_reached(self->graph, edge->to)) reach(self, edge->to, edge->parent);
+  self->batched = 0;
+}
+
 static void follow(const graph_edge *edge, void *context) {
   search *self = context;
   if (UNLIKELY(edge->strength != EDGE_STRONG)) {
+    follow_batch(self);
     follow_unusual(self, edge);
-  } else if (!is_reached(self->graph, edge->to)) {
-    reach(self, edge->to, self->head);
+    return;
   }
+  prefetch_mark(self->graph, edge->to);
+  self->batch[self->batched++] = (pending_edge){edge->to, self->head};
+  if (self->batched == BATCH_EDGES) follow_batch(self);
 }
 
 static bool is_over(const search *self) { return self->goal_index || self->graph->out_of_memory; }
@@ -91,13 +108,19 @@ static void drop_scanned(search *self) {
 static void drain(search *self) {
   vector *queue = &self->queue;
   for (; self->head < queue->count && !is_over(self); self->head++) {
-    if (!self->goal && self->head >= LEAST_TO_DROP && self->head >= queue->count / 2)
+    if (!self->goal && self->head >= LEAST_TO_DROP && self->head >= queue->count / 4)
       drop_scanned(self);
-    if (self->head + PREFETCH_DISTANCE < queue->count)
-      __builtin_prefetch(header_of((address)queue->items[self->head + PREFETCH_DISTANCE]));
+    bool is_long = self->head + PREFETCH_DISTANCE < queue->count;
+    if (is_long) {
+      address soon = (address)queue->items[self->head + PREFETCH_DISTANCE];
+      __builtin_prefetch(word_at(soon - WORD_BYTES));
+      __builtin_prefetch(word_at(soon + (size_t)2 * WORD_BYTES));
+      prefetch_mark(self->graph, soon);
+    }
     graph_node node = (graph_node)queue->items[self->head];
     if (!is_holder(node)) set_mark(self->graph, node);
     graph_list_edges(self->graph, node, follow, self);
+    if (!is_long) follow_batch(self);
   }
 }
 

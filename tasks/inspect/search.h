@@ -28,6 +28,11 @@ static inline bool is_reached(const heap_graph *graph, graph_node node) {
                          : is_marked(&graph->heap->spaces.marks, node - WORD_BYTES);
 }
 
+// A holder gives an address of no use, which does no harm.
+static inline void prefetch_mark(const heap_graph *graph, graph_node node) {
+  __builtin_prefetch(mark_cell(&graph->heap->spaces.marks, node - WORD_BYTES));
+}
+
 // Whether the edge is a reason why its target lives.
 bool edge_retains(const heap_graph *graph, const graph_edge *edge);
 

@@ -15,7 +15,7 @@
 // Positions in the lists of the header.
 enum { NODE_STRING = 2, NODE_OBJECT = 3, NODE_SYNTHETIC = 9 };
 enum { V8_ELEMENT = 1, V8_PROPERTY = 2, V8_INTERNAL = 3, V8_WEAK = 6 };
-enum { NODE_FIELDS = 5, EDGE_FIELDS = 3, MARKS_PER_OBJECT = 2, MOST_DIGITS = 20 };
+enum { NODE_FIELDS = 5, EDGE_FIELDS = 3, MARKS_PER_OBJECT = 2, MOST_DIGITS = 20, BATCH_EDGES = 32 };
 
 static const char header[] =
     "{\"snapshot\":{\"meta\":{"
@@ -25,6 +25,12 @@ static const char header[] =
     "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"],"
     "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\","
     "\"weak\"],\"string_or_number\",\"node\"]},";
+
+typedef struct edge_row {
+  size_t type;
+  size_t name;
+  graph_node to;
+} edge_row;
 
 typedef struct snapshot snapshot;
 typedef void (*node_fn)(snapshot *self, graph_node node);
@@ -38,6 +44,9 @@ struct snapshot {
   size_t node_count;
   size_t edge_count;
   node_fn pass;
+  // Edges wait here while what numbers their targets is fetched.
+  size_t batched;
+  edge_row batch[BATCH_EDGES];
 };
 
 static size_t *marks_before(const snapshot *self, address at) {
@@ -135,6 +144,15 @@ static name_id name_ephemeron_edge(snapshot *self, const graph_edge *edge) {
   return name_intern(names, text);
 }
 
+static void write_batch(snapshot *self) {
+  for (const edge_row *row = self->batch; row < self->batch + self->batched; row++) {
+    const size_t fields[EDGE_FIELDS] = {row->type, row->name,
+                                        NODE_FIELDS * number_of(self, row->to)};
+    write_row(self->out, fields, EDGE_FIELDS);
+  }
+  self->batched = 0;
+}
+
 static void write_edge(const graph_edge *edge, void *context) {
   snapshot *self = context;
   if (!is_shown(self->graph, edge)) return;
@@ -152,8 +170,10 @@ static void write_edge(const graph_edge *edge, void *context) {
   } else if (edge->link == SCAV_LINK_OWNER) {
     type = V8_INTERNAL;
   }
-  const size_t fields[EDGE_FIELDS] = {type, name, NODE_FIELDS * number_of(self, edge->to)};
-  write_row(self->out, fields, EDGE_FIELDS);
+  prefetch_mark(self->graph, edge->to);
+  __builtin_prefetch(marks_before(self, edge->to - WORD_BYTES));
+  self->batch[self->batched++] = (edge_row){type, name, edge->to};
+  if (self->batched == BATCH_EDGES) write_batch(self);
 }
 
 static void write_edges(snapshot *self, graph_node node) {
@@ -190,6 +210,7 @@ static void write_sections(snapshot *self) {
   for_each_node(self, write_node);
   output_text(out, "],\n\"edges\":[1,1,5\n");
   for_each_node(self, write_edges);
+  write_batch(self);
   // A snapshot that is cut short must not pass for a whole one.
   if (!is_going_well(self)) return;
   output_text(out, "],\n\"strings\":[\"\"");
