@@ -97,6 +97,10 @@ static void answer(heap_graph *graph, void *context) {
 
 scav_path *scav_path_find(scav_thread *thread, const void *object, scav_error *error) {
   if (!inspection_may_start(thread, __func__, error)) return NULL;
+  if (!scav_scope_reserve(thread, 1)) {
+    fail_with(error, SCAV_OUT_OF_MEMORY, "scav_path_find: there is no room for a handle scope");
+    return NULL;
+  }
   question self = {.rooted = object};
   bool answered = true;
   if ((address)object % WORD_BYTES == 0 &&
