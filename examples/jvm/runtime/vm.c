@@ -6,6 +6,7 @@
 #include "gc/frames.h"
 #include "gc/loader_data.h"
 #include "gc/monitors.h"
+#include "gc/names.h"
 #include "gc/universe.h"
 #include "runtime/objects.h"
 #include "runtime/strings.h"
@@ -86,6 +87,7 @@ java_thread *vm_start(const vm_options *options) {
   add_universe_roots(thread);
   set_up_frames(thread);
   set_up_monitors(thread);
+  set_up_names(thread);
   vm.boot_loader = create_loader(thread, NULL, find_library());
   load_core_classes(thread);
   initialize_core_classes(thread);
