@@ -69,6 +69,7 @@ static const char *find_place_fault(const scav_heap *heap, address start, size_t
 
 void *scav_image_append(scav_thread *thread, scav_image_builder *builder, scav_type type,
                         size_t length, scav_error *error) {
+  mutator_check_running(mutator_from(thread), __func__);
   address base = (address)builder->start;
   const char *fault = find_place_fault(thread->heap, base, builder->capacity);
   if (builder->used > builder->capacity || builder->used % WORD_BYTES)

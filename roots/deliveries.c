@@ -125,6 +125,11 @@ void deliveries_destroy(scav_heap *heap) {
   free(store);
 }
 
+void deliveries_reset_after_fork(scav_heap *heap) {
+  pthread_mutex_init(&heap->deliveries->lock, NULL);
+  pthread_cond_init(&heap->deliveries->changed, NULL);
+}
+
 static bool add(scav_heap *heap, registry *to, mortal entry) {
   pthread_mutex_lock(&heap->deliveries->lock);
   to->in_use = to->in_use || root_set_add(heap->roots, &to->live.source);

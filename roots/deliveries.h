@@ -10,6 +10,9 @@
 bool deliveries_create(scav_heap *heap);
 void deliveries_destroy(scav_heap *heap);
 
+// In a forked child. Threads that were not running may have held the lock, but changed nothing.
+void deliveries_reset_after_fork(scav_heap *heap);
+
 // Runs the destructors of every object that is left, dead or alive.
 void deliveries_run_all_destructors(scav_heap *heap);
 

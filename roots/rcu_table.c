@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/heap.h"
 #include "core/os/cancellation.h"
+#include "core/os/threads.h"
 
 #include <scav/scope.h>
 #include <urcu/flavor.h>
@@ -163,16 +164,19 @@ static bool is_crowded(const rcu_table *table, size_t entries) {
 // they touch only the slots, and this only the nodes.
 static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
   scav_scope scope = SCAV_POINTER_ROOTS(&thread->head, object);
-  scav_blocking_enter(&thread->head);
+  library_work_enter(thread);
   if (has_memory_for(table->buckets)) {
     STORE_RELAXED(&table->buckets, 2 * table->buckets);
     resize_hints(table);
-    int cancel_state = os_defer_cancellation(); // liburcu may start threads, and join them.
+    // liburcu may start threads, and join them.
+    int cancel_state = os_defer_cancellation();
+    sigset_t signals = os_defer_signals();
     cds_lfht_resize(table->index, table->buckets);
+    os_restore_signals(&signals);
     os_restore_cancellation(cancel_state);
   }
   pthread_mutex_unlock(&table->maintenance);
-  scav_blocking_leave(&thread->head);
+  library_work_leave(thread);
   scav_scope_leave(&thread->head, scope);
   return object;
 }
@@ -199,9 +203,9 @@ void rcu_table_purge(rcu_table *table, mutator *thread) {
       continue;
     }
     // The holder may be growing the table, and no pause should wait for that.
-    scav_blocking_enter(&thread->head);
+    library_work_enter(thread);
     pthread_mutex_lock(&table->maintenance);
     pthread_mutex_unlock(&table->maintenance);
-    scav_blocking_leave(&thread->head);
+    library_work_leave(thread);
   }
 }

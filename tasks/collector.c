@@ -6,6 +6,7 @@
 #include "core/os/cancellation.h"
 #include "core/telemetry/telemetry.h"
 #include "roots/deliveries.h"
+#include "tasks/fork.h"
 
 #define LIMIT_PER_WORKER (32 * MIB)
 
@@ -28,7 +29,8 @@ static bool create_collector(scav_heap *heap) {
   return gc->blocks != NULL;
 }
 
-static void destroy_collector(collector *gc) {
+static void destroy_collector(scav_heap *heap) {
+  collector *gc = heap->collector;
   if (!gc) return;
   int cancel_state = os_defer_cancellation(); // The helpers are joined.
   if (gc->has_workers) worker_pool_destroy(&gc->pool);
@@ -47,7 +49,7 @@ static bool init_heap(scav_heap *heap, const scav_options *options, scav_error *
   bool pretouch = heap->options.pretouch;
   if (!type_table_init(&heap->types, heap->options.max_types) || !root_set_create(heap) ||
       !deliveries_create(heap) || !create_collector(heap) || !telemetry_create(heap) ||
-      (pretouch && !collector_ensure_workers(heap->collector)))
+      !fork_add_heap(heap) || (pretouch && !collector_ensure_workers(heap->collector)))
     return fail_with(error, SCAV_OUT_OF_MEMORY, "there is no memory for the heap's tables");
   if (pretouch) sizing_pretouch(&heap->sizing);
   return true;
@@ -70,6 +72,10 @@ scav_heap *scav_heap_create_unchecked(const scav_options *options, scav_error *e
 void scav_heap_destroy(scav_heap *heap) {
   if (!heap) return;
   scav_thread *caller = scav_current_thread(heap);
+  if (heap->mutators.never_collects) { // Its stores may be half changed, so they stay.
+    if (caller) mutator_detach(mutator_from(caller));
+    return;
+  }
   pthread_mutex_lock(&heap->mutators.lock);
   size_t attached = heap->mutators.all.count - (caller != NULL);
   pthread_mutex_unlock(&heap->mutators.lock);
@@ -78,7 +84,8 @@ void scav_heap_destroy(scav_heap *heap) {
   deliveries_run_all_destructors(heap);
   if (caller) mutator_detach(mutator_from(caller));
   telemetry_destroy(heap);
-  destroy_collector(heap->collector);
+  // hwloc has a lock of its own, which a child must not inherit.
+  fork_remove_heap(heap, destroy_collector);
   root_set_destroy(heap);
   deliveries_destroy(heap);
   waiters_destroy(heap);

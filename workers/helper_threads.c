@@ -2,8 +2,8 @@
 
 #include "core/heap.h"
 #include "core/os/cancellation.h"
+#include "core/os/threads.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 // Whoever turns `asleep` off owes the sleeper exactly one post, unless it is the sleeper itself.
@@ -64,15 +64,9 @@ static bool start_helper(worker_pool *pool) {
   bool started = false;
   if (pool->started < pool->count) {
     worker *helper = &pool->workers[pool->started];
-    // The VM's signals are for the VM's threads. Faults stay open, for its crash handler.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    sigset_t signals = os_defer_signals();
     started = pthread_create(&helper->thread, NULL, helper_main, helper) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    os_restore_signals(&signals);
     // Without a thread the work goes on with fewer, and the next collection tries again.
     STORE_RELAXED(&pool->cannot_start, !started);
     STORE_RELAXED(&pool->started, pool->started + started);
@@ -97,6 +91,20 @@ bool wake_one_worker(worker *self) {
   woke = woke || (can_start_helper(pool) && start_helper(pool));
   if (woke) __atomic_add_fetch(&pool->woken, 1, __ATOMIC_RELAXED);
   return woke;
+}
+
+bool helpers_are_asleep(const worker_pool *pool) {
+  return !LOAD_RELAXED(&pool->collecting) &&
+         LOAD_RELAXED(&pool->sleepers) + 1 == LOAD_RELAXED(&pool->started);
+}
+
+void forget_helpers(worker_pool *pool) {
+  for (size_t i = 0; i < pool->started; i++) {
+    pool->workers[i].asleep = false;
+    sem_init(&pool->workers[i].alarm, 0, 0);
+  }
+  pool->started = 1;
+  pool->sleepers = 0;
 }
 
 void stop_helpers(worker_pool *pool) {

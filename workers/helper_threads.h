@@ -22,6 +22,11 @@ void announce_sleep(worker *self);
 void sleep_until_woken(worker *self);
 void cancel_sleep(worker *self);
 
+// For a fork: a helper may still be on its way to sleep, or starting, well after a pause.
+bool helpers_are_asleep(const worker_pool *pool);
+// In the child, which lacks their threads. They start again when they are needed.
+void forget_helpers(worker_pool *pool);
+
 void stop_helpers(worker_pool *pool);
 
 #endif

@@ -5,11 +5,13 @@
 #include <scav/object.h>
 
 size_t scav_size_of(const scav_thread *thread, const void *object) {
+  mutator_check_running((const mutator *)thread, __func__);
   word header = load_header((address)object);
   return extent_bytes(object_extent(&thread->heap->types, (address)object, header));
 }
 
 uint32_t scav_identity_hash(scav_thread *thread, void *object) {
+  mutator_check_running(mutator_from(thread), __func__);
   word header = load_header((address)object);
   for (;;) {
     uint32_t hash = (header >> HASH_SHIFT) & HASH_MASK;
@@ -32,10 +34,12 @@ scav_space scav_space_of(const scav_heap *heap, const void *at) {
 }
 
 bool scav_is_young(const scav_thread *thread, const void *object) {
+  mutator_check_running((const mutator *)thread, __func__);
   return spaces_is_young(&thread->heap->spaces, (address)object);
 }
 
 void *scav_find_object(scav_thread *thread, const void *at) {
+  mutator_check_running(mutator_from(thread), __func__);
   heap_spaces *spaces = &thread->heap->spaces;
   address object = 0;
   spaces_lock(spaces);

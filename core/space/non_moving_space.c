@@ -167,6 +167,20 @@ static address free_run(heap_spaces *spaces, extent dead) {
   return merged.end;
 }
 
+void non_moving_abandon_claims(heap_spaces *spaces) {
+  non_moving_space *space = &spaces->non_moving;
+  for (address at = space->range.start; space->claims > 0;) {
+    chunk found = chunk_at(spaces->types, at);
+    if (found.object || is_free(at)) {
+      at = found.end;
+      continue;
+    }
+    space->claims--;
+    space->young_bytes -= found.end - at;
+    at = free_run(spaces, (extent){at, found.end});
+  }
+}
+
 // Freeing an object rewrites the offset entries of the free chunk above it, so neighbours must go
 // from low to high. Free chunks are used from their ends, so their objects are listed the other
 // way. This reverses the order of those, and leaves the ones from the top where they are.

@@ -4,6 +4,7 @@
 #include <scav/barrier.h>
 
 void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count) {
+  mutator_check_running(mutator_from(thread), __func__);
   if (!scav_has_card(thread, (address)first_slot)) return;
   // Reading the slots, which are still in the cache, keeps old-to-old copies out of the next pause.
   address end = (address)first_slot + count * WORD_BYTES;
@@ -15,6 +16,7 @@ void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t coun
 }
 
 void scav_barrier_object(scav_thread *thread, const void *pointer) {
+  mutator_check_running(mutator_from(thread), __func__);
   address object = (address)pointer;
   if (!scav_has_card(thread, object)) return;
   const type_info *type = type_of(&thread->heap->types, object);

@@ -63,6 +63,13 @@ void call_stack_abandon(call_stack *stack) {
   lock_and_enlist(stack, ABANDONED_STACKS);
 }
 
+void call_stack_empty(call_stack *stack) {
+  if (stack->runner) stack->runner->scope_top = stack->runner->scope_base;
+  stack->parked_scopes.top = stack->parked_scopes.base;
+  stack->spec.walk = NULL;
+  STORE_RELAXED(&stack->gone, false);
+}
+
 void stack_registry_prune(stack_registry *registry) {
   const vector *watched = &registry->lists[WATCHED_STACKS];
   for (size_t i = watched->count; i-- > 0;) {
@@ -130,6 +137,7 @@ scav_stack *scav_stack_create(scav_thread *thread, const scav_stack_spec *spec) 
 }
 
 void scav_stack_destroy(scav_thread *thread, scav_stack *head) {
+  mutator_check_running(mutator_from(thread), __func__);
   if (!head) return;
   call_stack *stack = checked_stack(thread, head, __func__);
   if (!stack->is_coroutine) fatal("scav_stack_destroy was given a thread's own stack");

@@ -24,6 +24,20 @@ typedef struct scope_stack {
   uintptr_t *end;
 } scope_stack;
 
+enum { SCOPE_TAG_MASK = 7 };
+// The words of a SCAV_SCOPE_DERIVED entry.
+enum { DERIVED_VARIABLE, DERIVED_BASE, DERIVED_OFFSET, DERIVED_WORDS };
+
+static inline scav_slot *scope_entry_slot(uintptr_t entry) {
+  return word_at(entry & ~(uintptr_t)SCOPE_TAG_MASK);
+}
+
+static inline size_t scope_entry_words(uintptr_t entry) {
+  uintptr_t tag = entry & SCOPE_TAG_MASK;
+  if (tag == SCAV_SCOPE_DERIVED) return DERIVED_WORDS;
+  return tag == SCAV_SCOPE_RANGE ? 2 : 1;
+}
+
 typedef struct call_stack {
   scav_stack head;
   scav_stack_spec spec;
@@ -40,6 +54,7 @@ typedef struct call_stack {
 
   bool is_coroutine;
   bool abandoned;
+  bool gone; // Its thread is exiting, so its frames have ended. Atomic: a pause may be under way.
   address object;      // What it belongs to, or zero. Weak while the stack is parked.
   uint64_t reached_in; // One more than the number of the last full collection to mark that.
 
@@ -71,6 +86,9 @@ bool call_stack_add(call_stack *stack);
 void call_stack_remove(call_stack *stack);
 void call_stack_note_run(call_stack *stack);
 void call_stack_abandon(call_stack *stack);
+
+// Drops its scopes and frames.
+void call_stack_empty(call_stack *stack);
 
 // As a scavenge ends: stops watching the stacks that have settled.
 void stack_registry_prune(stack_registry *registry);

@@ -4,21 +4,23 @@
 #include "core/error.h"
 #include "core/heap.h"
 #include "core/object/encoding.h"
+#include "core/os/clock.h"
+#include "core/os/threads.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-// Each thread's list of attachments. One key serves all heaps, since a process has few keys.
+// One of each thread's attachments. One key serves all heaps, since a process has few keys.
 static pthread_key_t attachments_key;
 static pthread_once_t attachments_once = PTHREAD_ONCE_INIT;
 static bool attachments_key_exists;
 
+static void leave_blocking_regions(mutator *thread) {
+  while (thread->blocking_depth > 0) scav_blocking_leave(&thread->head);
+}
+
 static void dispose(mutator *thread) {
   scav_heap *heap = thread->head.heap;
-  // An exiting thread's variables are gone, but a pause may be reading its scopes until it runs.
-  if (thread->blocking_depth > 0) {
-    thread->blocking_depth = 1;
-    scav_blocking_leave(&thread->head);
-  }
   if (thread->stores) thread->release_stores(thread);
   spaces_lock(&heap->spaces);
   heap->sizing.allocated =
@@ -29,30 +31,69 @@ static void dispose(mutator *thread) {
   free(thread);
 }
 
-static void detach_at_exit(void *first) {
-  for (mutator *thread = first, *next; thread; thread = next) {
-    next = thread->next_attachment;
-    dispose(thread);
-  }
+// Its machine stack is gone, and so is that of a coroutine in the middle of running on it.
+static void empty_stacks(mutator *thread) {
+  call_stack_empty(thread->stack);
+  call_stack_empty(&thread->own_stack);
+}
+
+void mutator_discard(mutator *thread) {
+  thread->blocking_depth = 0;
+  empty_stacks(thread);
+  dispose(thread);
+}
+
+// A blocked thread's frames may end in the middle of a pause. This keeps it from starting on them.
+ALWAYS_INLINE void withdraw_frames(mutator *thread) {
+  thread->exiting = true;
+  // Sequentially consistent, like is_gone, so that a pause which is not sat out sees them.
+  __atomic_store_n(&thread->stack->gone, true, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread->own_stack.gone, true, __ATOMIC_SEQ_CST);
+}
+
+// One that has started may yet update slots, where the deep calls of a real wait would be by then.
+ALWAYS_INLINE void sit_out_pause(const mutator *thread) {
+  const mutator_registry *registry = &thread->head.heap->mutators;
+  bool had_roots = thread->head.scope_top != thread->head.scope_base ||
+                   thread->own_stack.spec.walk || thread->stack != &thread->own_stack;
+  while (had_roots && LOAD_RELAXED(&registry->stopper) && LOAD_RELAXED(&registry->awaited) == 0 &&
+         LOAD_RELAXED(&thread->head.state) == PARKED)
+    os_yield();
+}
+
+static void drop_frames(mutator *thread) {
+  unsigned depth = thread->blocking_depth;
+  leave_blocking_regions(thread);
+  empty_stacks(thread);
+  while (thread->blocking_depth < depth) scav_blocking_enter(&thread->head);
+}
+
+// The VM may detach in a destructor of its own, which may run after this one. So the first call
+// only drops what the thread's frames held, and asks for a second.
+static void detach_at_exit(void *attachment) {
+  mutator *first = attachment;
+  bool is_second_call = first->exiting;
+  for (mutator *each = first; each; each = next_sibling(each, first)) withdraw_frames(each);
+  for (mutator *each = first; each; each = next_sibling(each, first)) sit_out_pause(each);
+  for (mutator *each = first; each; each = next_sibling(each, first)) drop_frames(each);
+  pthread_setspecific(attachments_key, first);
+  while (is_second_call && first_attachment()) mutator_detach(first_attachment());
 }
 
 static void create_key(void) {
   attachments_key_exists = pthread_key_create(&attachments_key, detach_at_exit) == 0;
 }
 
-static mutator *first_attachment(void) {
+mutator *first_attachment(void) {
   pthread_once(&attachments_once, create_key);
   return attachments_key_exists ? pthread_getspecific(attachments_key) : NULL;
 }
 
 scav_thread *scav_current_thread(const scav_heap *heap) {
-  mutator *thread = first_attachment();
-  while (thread && thread->head.heap != heap) thread = thread->next_attachment;
+  mutator *first = first_attachment();
+  mutator *thread = first;
+  while (thread && thread->head.heap != heap) thread = next_sibling(thread, first);
   return thread ? &thread->head : NULL;
-}
-
-void mutator_check_running(const mutator *thread, const char *call) {
-  if (thread->blocking_depth > 0) fatal("%s was called inside a blocking region", call);
 }
 
 void mutator_retire_buffer(mutator *thread) {
@@ -80,6 +121,20 @@ static scav_thread inline_state(scav_heap *heap) {
                        .heap = heap};
 }
 
+static bool link_attachment(mutator *thread) {
+  mutator *first = first_attachment();
+  thread->sibling = first ? first->sibling : thread;
+  if (first) first->sibling = thread;
+  return first || pthread_setspecific(attachments_key, thread) == 0;
+}
+
+static void unlink_attachment(mutator *thread) {
+  mutator *before = thread;
+  while (before->sibling != thread) before = before->sibling;
+  before->sibling = thread->sibling;
+  pthread_setspecific(attachments_key, before == thread ? NULL : before);
+}
+
 scav_thread *scav_attach(scav_heap *heap) {
   scav_thread *attached = scav_current_thread(heap);
   if (attached) {
@@ -91,31 +146,27 @@ scav_thread *scav_attach(scav_heap *heap) {
   if (!thread) return NULL;
   *thread = (mutator){.head = inline_state(heap),
                       .attach_depth = 1,
+                      .verifies = heap->options.verify,
                       .system_thread = pthread_self(),
-                      .next_attachment = first_attachment()};
+                      .system_id = gettid()};
+  if (thread->verifies) thread->machine_stack = os_thread_stack();
   thread->own_stack = (call_stack){.heap = heap, .runner = &thread->head};
   thread->stack = &thread->own_stack;
-  if (pthread_setspecific(attachments_key, thread) == 0) {
-    if (registry_add(&heap->mutators, thread)) return &thread->head;
-    pthread_setspecific(attachments_key, thread->next_attachment);
-  }
+  if (link_attachment(thread) && registry_add(&heap->mutators, thread)) return &thread->head;
+  unlink_attachment(thread);
   free(thread);
   return NULL;
 }
 
 void mutator_detach(mutator *thread) {
-  mutator *before = first_attachment();
-  if (before == thread) {
-    pthread_setspecific(attachments_key, thread->next_attachment);
-  } else {
-    while (before && before->next_attachment != thread) before = before->next_attachment;
-    if (!before) fatal("scav_detach was called on a thread other than the one that attached");
-    before->next_attachment = thread->next_attachment;
-  }
+  leave_blocking_regions(thread);
+  unlink_attachment(thread);
   dispose(thread);
 }
 
 void scav_detach(scav_thread *head) {
   mutator *thread = mutator_from(head);
+  if (!pthread_equal(thread->system_thread, pthread_self()))
+    fatal("scav_detach was called on a thread other than the one that attached");
   if (--thread->attach_depth == 0) mutator_detach(thread);
 }

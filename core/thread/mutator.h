@@ -6,6 +6,22 @@
 
 #include <scav/thread.h>
 
+// For the option `verify`.
+typedef struct call_checks {
+  const char *call;      // The thread's last call into the library,
+  address stack_pointer; // and the low end of its caller's frame; zero on a foreign stack.
+  // What the head held as the thread entered its blocking region.
+  address end;
+  uintptr_t *scope_top;
+  uintptr_t *scope_end;
+} call_checks;
+
+// How long forks have waited for a thread since it last parked.
+typedef struct fork_delay {
+  uint64_t charged_ns;
+  uint64_t processor_ns; // Its clock at the last look.
+} fork_delay;
+
 typedef struct mutator {
   _Alignas(CACHE_LINE_BYTES) scav_thread head;
 
@@ -19,9 +35,11 @@ typedef struct mutator {
   unsigned attach_depth;
   unsigned blocking_depth;
   unsigned no_collect_depth;
+  bool verifies;
   bool owes_collection; // One fell due during its no-collect region.
   uint64_t hash_state;
   pthread_t system_thread;
+  pid_t system_id;
 
   // Its share of the root stores, which the core does not know. Both are set on first use.
   struct thread_stores *stores;
@@ -32,14 +50,37 @@ typedef struct mutator {
 
   size_t registry_index;
   struct mutator *next_active; // The registry's list of threads that have run since the last pause.
-  struct mutator **active_link;    // What points to this one in that list; NULL if it is not in it.
-  struct mutator *next_attachment; // This thread's attachment to another heap.
+  struct mutator **active_link; // What points to this one in that list; NULL if it is not in it.
+  struct mutator *sibling;      // A ring of this thread's attachments to all heaps.
+  bool exiting;
+
+  // See freeze.h.
+  bool waits_for_fork;
+  bool stalled;
+  fork_delay delay;
+
+  extent machine_stack; // Known only if it verifies.
+  call_checks checks;
 } mutator;
 
 static inline mutator *mutator_from(scav_thread *thread) { return (mutator *)thread; }
 
-// Aborts, naming `call`, if the thread is in a blocking region.
-void mutator_check_running(const mutator *thread, const char *call);
+// One of the calling thread's attachments, or NULL.
+mutator *first_attachment(void);
+
+// For going round the ring once: NULL instead of `first`.
+static inline mutator *next_sibling(const mutator *thread, const mutator *first) {
+  return thread->sibling == first ? NULL : thread->sibling;
+}
+
+// The slow path of mutator_check_running, in misuse.c.
+void mutator_check_call(const mutator *thread, const char *call, address stack_pointer);
+
+// How a public call starts. Aborts, naming `call`, if the thread is in a blocking region.
+ALWAYS_INLINE void mutator_check_running(const mutator *thread, const char *call) {
+  if (UNLIKELY(thread->blocking_depth > 0 || thread->verifies))
+    mutator_check_call(thread, call, (address)__builtin_dwarf_cfa());
+}
 
 // Gives back the rest of the allocation buffer. The caller holds the spaces' lock, or is alone.
 void mutator_retire_buffer(mutator *thread);
@@ -49,5 +90,8 @@ void mutator_refresh_barrier(mutator *thread);
 
 // Ends the calling thread's attachment, however deeply it is nested.
 void mutator_detach(mutator *thread);
+
+// In a forked child: ends the attachment of a thread that was left behind, as if it had exited.
+void mutator_discard(mutator *thread);
 
 #endif

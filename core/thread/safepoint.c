@@ -4,9 +4,17 @@
 #include "core/heap.h"
 #include "core/os/cancellation.h"
 #include "core/os/clock.h"
+#include "core/os/threads.h"
+#include "core/telemetry/telemetry.h"
+#include "core/thread/misuse.h"
 
 // Running threads reach a poll within microseconds; sleeping and waking would take longer.
 enum { STOP_SPIN_STEPS = 512 };
+// The log names the threads that a stop has waited this long for, and again at each doubling.
+enum { FIRST_WARNING_NS = 100000000 };
+
+// Held by the one thread of the process that may wait for a stop while it runs in another heap.
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 static mutator_registry *registry_of(const mutator *thread) { return &thread->head.heap->mutators; }
 
@@ -30,9 +38,16 @@ void registry_destroy(mutator_registry *registry) {
   stack_registry_destroy(&registry->stacks);
 }
 
-// The functions from here to yield_to_pause need the lock.
+void registry_forget_waiters(mutator_registry *registry) {
+  pthread_mutex_init(&turn, NULL);
+  pthread_cond_init(&registry->all_stopped, NULL);
+  pthread_cond_init(&registry->resumed, NULL);
+  registry->resuming = 0;
+}
 
-static void activate(mutator_registry *registry, mutator *thread) {
+// The functions from here to `park` need the lock.
+
+void registry_activate(mutator_registry *registry, mutator *thread) {
   STORE_RELAXED(&thread->head.state, RUNNING);
   mutator_refresh_barrier(thread);
   call_stack_note_run(thread->stack);
@@ -49,6 +64,10 @@ static void deactivate(mutator *thread) {
   thread->active_link = NULL;
 }
 
+static bool is_closed(const mutator_registry *registry) {
+  return registry->stopper || registry->frozen;
+}
+
 static void wait_on(pthread_cond_t *condition, mutator_registry *registry) {
   int cancel_state = os_defer_cancellation();
   pthread_cond_wait(condition, &registry->lock);
@@ -56,41 +75,29 @@ static void wait_on(pthread_cond_t *condition, mutator_registry *registry) {
 }
 
 static void wait_out_pause(mutator_registry *registry) {
-  if (!registry->stopping) return;
+  if (!is_closed(registry)) return;
   registry->resuming++;
-  while (registry->stopping) wait_on(&registry->resumed, registry);
+  while (is_closed(registry)) wait_on(&registry->resumed, registry);
   if (--registry->resuming == 0) pthread_cond_broadcast(&registry->resumed);
 }
 
+void registry_ask(mutator_registry *registry, mutator *thread) {
+  // Meanwhile the thread can only go from one of these two states to the other.
+  for (uint32_t state; (state = LOAD_RELAXED(&thread->head.state)) == RUNNING || state == BLOCKED;)
+    if (change_state(thread, state, state == RUNNING ? ASKED : PARKED) && state == RUNNING)
+      STORE_RELAXED(&registry->awaited, registry->awaited + 1);
+}
+
 static void park(mutator_registry *registry, mutator *thread) {
-  if (!change_state(thread, ASKED, PARKED)) return;
+  bool asked = LOAD_RELAXED(&thread->head.state) == ASKED;
+  STORE_RELAXED(&thread->head.state, PARKED);
+  thread->delay = (fork_delay){0};
   // Release: pairs with the stopper's spin, which does not take the lock.
-  if (__atomic_sub_fetch(&registry->awaited, 1, __ATOMIC_RELEASE) == 0)
+  if (asked && __atomic_sub_fetch(&registry->awaited, 1, __ATOMIC_RELEASE) == 0)
     pthread_cond_signal(&registry->all_stopped);
 }
 
-static void yield_to_pause(mutator_registry *registry, mutator *thread) {
-  park(registry, thread);
-  wait_out_pause(registry);
-  activate(registry, thread);
-}
-
-static void lock_and_yield(mutator *thread) {
-  mutator_registry *registry = registry_of(thread);
-  pthread_mutex_lock(&registry->lock);
-  yield_to_pause(registry, thread);
-  pthread_mutex_unlock(&registry->lock);
-}
-
-void scav_safepoint(scav_thread *head) {
-  mutator *thread = mutator_from(head);
-  mutator_check_running(thread, "scav_poll");
-  if (thread->no_collect_depth == 0 && scav_stop_pending(head)) lock_and_yield(thread);
-}
-
-void scav_blocking_enter(scav_thread *head) {
-  mutator *thread = mutator_from(head);
-  if (thread->blocking_depth++ > 0 || thread->no_collect_depth > 0) return;
+static void step_out(mutator *thread) {
   if (change_state(thread, RUNNING, BLOCKED)) return;
   mutator_registry *registry = registry_of(thread);
   pthread_mutex_lock(&registry->lock);
@@ -98,13 +105,85 @@ void scav_blocking_enter(scav_thread *head) {
   pthread_mutex_unlock(&registry->lock);
 }
 
+// Returns false if it would have to wait.
+static bool try_step_in(mutator *thread) {
+  if (change_state(thread, BLOCKED, RUNNING) || LOAD_RELAXED(&thread->head.state) != PARKED)
+    return true;
+  mutator_registry *registry = registry_of(thread);
+  pthread_mutex_lock(&registry->lock);
+  bool open = !is_closed(registry);
+  if (open) registry_activate(registry, thread);
+  pthread_mutex_unlock(&registry->lock);
+  return open;
+}
+
+static bool is_outside_regions(const mutator *thread) {
+  return thread->blocking_depth == 0 && thread->no_collect_depth == 0;
+}
+
+static void step_out_of_siblings(mutator *thread) {
+  for (mutator *other = thread->sibling; other != thread; other = other->sibling)
+    if (is_outside_regions(other)) step_out(other);
+}
+
+// Parks the thread, and returns with the lock held and no stop in progress.
+static void lock_between_pauses(mutator *thread) {
+  mutator_registry *registry = registry_of(thread);
+  pthread_mutex_lock(&registry->lock);
+  park(registry, thread);
+  if (thread->sibling != thread && is_closed(registry)) {
+    pthread_mutex_unlock(&registry->lock);
+    step_out_of_siblings(thread);
+    pthread_mutex_lock(&registry->lock);
+  }
+  wait_out_pause(registry);
+}
+
+static void rejoin(mutator *thread) {
+  lock_between_pauses(thread);
+  registry_activate(registry_of(thread), thread);
+  pthread_mutex_unlock(&registry_of(thread)->lock);
+}
+
+// Waiting for one heap means stepping out of the rest again, so the round then starts over.
+static void rejoin_siblings(mutator *thread) {
+  for (mutator *other = thread->sibling; other != thread; other = other->sibling)
+    if (is_outside_regions(other) && !try_step_in(other)) rejoin(thread = other);
+}
+
+static void yield_to_pause(mutator *thread) {
+  rejoin(thread);
+  rejoin_siblings(thread);
+}
+
+void scav_safepoint(scav_thread *head) {
+  mutator *thread = mutator_from(head);
+  mutator_check_running(thread, "scav_poll");
+  if (thread->no_collect_depth > 0 || !scav_stop_pending(head)) return;
+  if (thread->verifies) check_scopes_are_live(thread);
+  yield_to_pause(thread);
+}
+
+void scav_blocking_enter(scav_thread *head) {
+  mutator *thread = mutator_from(head);
+  if (UNLIKELY(thread->verifies) && thread->blocking_depth == 0) {
+    mutator_check_running(thread, __func__);
+    check_scopes_are_live(thread);
+    close_fast_paths(thread);
+  }
+  if (thread->blocking_depth++ == 0 && thread->no_collect_depth == 0) step_out(thread);
+}
+
 void scav_blocking_leave(scav_thread *head) {
   mutator *thread = mutator_from(head);
   if (thread->blocking_depth == 0)
     fatal("scav_blocking_leave was called outside a blocking region");
-  if (--thread->blocking_depth > 0 || thread->no_collect_depth > 0) return;
-  fault_delay(&head->heap->faults);
-  if (!change_state(thread, BLOCKED, RUNNING)) lock_and_yield(thread);
+  if (--thread->blocking_depth > 0) return;
+  if (thread->no_collect_depth == 0) {
+    fault_delay(&head->heap->faults);
+    if (!change_state(thread, BLOCKED, RUNNING)) yield_to_pause(thread);
+  }
+  if (UNLIKELY(thread->verifies)) reopen_fast_paths(thread);
 }
 
 void scav_no_collect_enter(scav_thread *head) {
@@ -126,18 +205,21 @@ void library_work_leave(mutator *thread) {
 }
 
 bool registry_add(mutator_registry *registry, mutator *thread) {
-  pthread_mutex_lock(&registry->lock);
-  wait_out_pause(registry);
+  lock_between_pauses(thread);
   thread->registry_index = registry->all.count;
+  thread->no_collect_depth = registry->never_collects;
   // The order of attaching seeds the hashes, so that a run with one thread repeats.
   thread->hash_state = ++registry->attachments * 0x9e3779b97f4a7c15U;
   bool added =
       vector_reserve(&registry->all, registry->all.count + 1) && call_stack_add(thread->stack);
   if (added) {
     registry->all.items[registry->all.count++] = thread;
-    activate(registry, thread);
+    registry_activate(registry, thread);
+  } else {
+    thread->blocking_depth = 1; // Which keeps it from being rejoined.
   }
   pthread_mutex_unlock(&registry->lock);
+  rejoin_siblings(thread);
   return added;
 }
 
@@ -145,48 +227,108 @@ void registry_remove(mutator_registry *registry, mutator *thread) {
   scav_stack_switch(&thread->head, &thread->own_stack.head);
   call_stack_remove(&thread->own_stack);
   pthread_mutex_lock(&registry->lock);
-  park(registry, thread);
-  wait_out_pause(registry);
   if (thread->active_link) deactivate(thread);
   mutator *moved = vector_remove_at(&registry->all, thread->registry_index);
   moved->registry_index = thread->registry_index;
+  park(registry, thread); // Last, since a pause may then start at once.
   pthread_mutex_unlock(&registry->lock);
 }
 
-static void await_stops(mutator_registry *registry) {
+void registry_name_awaited(scav_heap *heap, const char *what, uint64_t waited_ns) {
+  pthread_mutex_lock(&heap->mutators.lock);
+  for (const mutator *thread = heap->mutators.active; thread; thread = thread->next_active) {
+    if (LOAD_RELAXED(&thread->head.state) != ASKED) continue;
+    char name[16] = "";
+    pthread_getname_np(thread->system_thread, name, sizeof name);
+    log_warning(heap,
+                "Thread \"%s\" (id %d) has kept %s waiting for %ju ms: it has not polled, "
+                "entered a blocking region or left a no-collect region",
+                name, (int)thread->system_id, what,
+                (uintmax_t)max_size(waited_ns, thread->delay.charged_ns) / 1000000);
+  }
+  pthread_mutex_unlock(&heap->mutators.lock);
+}
+
+// Returns false if the deadline, unless it is zero, comes first.
+static bool sleep_until_stopped(mutator_registry *registry, uint64_t deadline_ns) {
+  struct timespec deadline = os_timespec(deadline_ns);
+  pthread_mutex_lock(&registry->lock);
+  int timed_out = 0;
+  while (LOAD_RELAXED(&registry->awaited) > 0 && !timed_out)
+    timed_out = deadline_ns ? pthread_cond_clockwait(&registry->all_stopped, &registry->lock,
+                                                     CLOCK_MONOTONIC, &deadline)
+                            : pthread_cond_wait(&registry->all_stopped, &registry->lock);
+  pthread_mutex_unlock(&registry->lock);
+  return !timed_out;
+}
+
+static void await_stops(scav_heap *heap, uint64_t requested_ns) {
   for (unsigned step = 0; step < STOP_SPIN_STEPS; step++) {
     // Pairs with the release in `park`.
-    if (__atomic_load_n(&registry->awaited, __ATOMIC_ACQUIRE) == 0) return;
+    if (__atomic_load_n(&heap->mutators.awaited, __ATOMIC_ACQUIRE) == 0) return;
     os_relax();
   }
+  int cancel_state = os_defer_cancellation();
+  for (uint64_t waited_ns = FIRST_WARNING_NS / 2; !sleep_until_stopped(
+           &heap->mutators, heap->options.log[0] ? requested_ns + 2 * waited_ns : 0);) {
+    waited_ns = os_now_ns() - requested_ns;
+    registry_name_awaited(heap, "a pause", waited_ns);
+  }
+  os_restore_cancellation(cancel_state);
+}
+
+// Returns false if another stop, or a fork, is in progress.
+static bool stop_others(mutator *self, uint64_t *requested_ns) {
+  mutator_registry *registry = registry_of(self);
+  if (registry->never_collects) fatal("this heap cannot pause: it was not at rest for a fork");
   pthread_mutex_lock(&registry->lock);
-  while (LOAD_RELAXED(&registry->awaited) > 0) wait_on(&registry->all_stopped, registry);
+  while (!is_closed(registry) && registry->resuming > 0) wait_on(&registry->resumed, registry);
+  bool open = !is_closed(registry);
+  if (open) {
+    if (scav_stop_pending(&self->head)) { // A fork asked, and is over.
+      park(registry, self);
+      registry_activate(registry, self);
+    }
+    *requested_ns = os_now_ns();
+    STORE_RELAXED(&registry->stopper, self);
+    for (mutator *thread = registry->active; thread; thread = thread->next_active)
+      if (thread != self) registry_ask(registry, thread);
+  }
   pthread_mutex_unlock(&registry->lock);
+  if (open) await_stops(self->head.heap, *requested_ns);
+  return open;
+}
+
+// One that cannot step out of some heap must not wait for the turn: its holder may be stopping
+// that.
+static bool needs_turn(const mutator *self) {
+  bool runs_elsewhere = false;
+  for (const mutator *other = self->sibling; other != self; other = other->sibling) {
+    if (other->no_collect_depth > 0) return false;
+    runs_elsewhere = runs_elsewhere || other->blocking_depth == 0;
+  }
+  return runs_elsewhere;
+}
+
+static bool stop_others_in_turn(mutator *self, uint64_t *requested_ns) {
+  bool stopped = false;
+  if (pthread_mutex_trylock(&turn) == 0) {
+    stopped = stop_others(self, requested_ns);
+  } else {
+    step_out(self);
+    step_out_of_siblings(self);
+    pthread_mutex_lock(&turn);
+  }
+  pthread_mutex_unlock(&turn);
+  return stopped;
 }
 
 bool safepoint_begin(mutator *self, uint64_t *requested_ns) {
-  mutator_registry *registry = registry_of(self);
-  pthread_mutex_lock(&registry->lock);
-  while (!registry->stopping && registry->resuming > 0) wait_on(&registry->resumed, registry);
-  if (registry->stopping) {
-    yield_to_pause(registry, self);
-    pthread_mutex_unlock(&registry->lock);
-    return false;
-  }
-  *requested_ns = os_now_ns();
-  registry->stopping = true;
-  size_t awaited = 0;
-  for (mutator *thread = registry->active; thread; thread = thread->next_active) {
-    while (thread != self && !change_state(thread, BLOCKED, PARKED)) {
-      if (!change_state(thread, RUNNING, ASKED)) continue;
-      awaited++;
-      break;
-    }
-  }
-  STORE_RELAXED(&registry->awaited, awaited);
-  pthread_mutex_unlock(&registry->lock);
-  await_stops(registry);
-  return true;
+  if (UNLIKELY(self->verifies)) check_scopes_are_live(self);
+  bool stopped =
+      needs_turn(self) ? stop_others_in_turn(self, requested_ns) : stop_others(self, requested_ns);
+  if (!stopped) yield_to_pause(self);
+  return stopped;
 }
 
 void safepoint_end(mutator *self) {
@@ -195,8 +337,8 @@ void safepoint_end(mutator *self) {
   for (mutator *thread = registry->active; thread; thread = thread->next_active)
     thread->active_link = NULL;
   registry->active = NULL;
-  activate(registry, self);
-  registry->stopping = false;
+  registry_activate(registry, self);
+  STORE_RELAXED(&registry->stopper, NULL);
   bool anyone_waits = registry->resuming > 0;
   pthread_mutex_unlock(&registry->lock);
   if (anyone_waits) pthread_cond_broadcast(&registry->resumed);

@@ -1,6 +1,6 @@
 // Putting a thread's state right after longjmp or an exception.
 #include "core/error.h"
-#include "core/thread/mutator.h"
+#include "core/heap.h"
 
 scav_checkpoint scav_checkpoint_here(scav_thread *head) {
   const mutator *thread = mutator_from(head);
@@ -17,4 +17,5 @@ void scav_unwind(scav_thread *head, scav_checkpoint checkpoint) {
     fatal("scav_unwind was given a checkpoint in a scope or region that has been left");
   scav_scope_leave(head, checkpoint.scope);
   thread->no_collect_depth = checkpoint.no_collect_depth;
+  if (thread->no_collect_depth == 0) thread->no_collect_depth = head->heap->mutators.never_collects;
 }

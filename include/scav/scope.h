@@ -30,6 +30,10 @@ SCAV_API bool scav_scope_reserve(scav_thread *thread, size_t entries);
 // The slow path of scav_scope_push.
 SCAV_API void scav_scope_grow(scav_thread *thread, size_t entries);
 
+// The slow path of scav_scope_leave, which aborts.
+SCAV_API __attribute__((noreturn, cold)) void scav_scope_unbalanced(const scav_thread *thread,
+                                                                    scav_scope scope);
+
 // Opens an empty scope.
 SCAV_INLINE scav_scope scav_scope_enter(const scav_thread *thread) {
   scav_scope scope = {(uintptr_t)thread->scope_top - (uintptr_t)thread->scope_base};
@@ -38,7 +42,9 @@ SCAV_INLINE scav_scope scav_scope_enter(const scav_thread *thread) {
 
 // Leaves `scope` and every scope opened after it, so it also unwinds after longjmp or an exception.
 SCAV_INLINE void scav_scope_leave(scav_thread *thread, scav_scope scope) {
-  thread->scope_top = (uintptr_t *)((uintptr_t)thread->scope_base + scope.depth);
+  uintptr_t top = (uintptr_t)thread->scope_base + scope.depth;
+  if (SCAV_UNLIKELY(top > (uintptr_t)thread->scope_top)) scav_scope_unbalanced(thread, scope);
+  thread->scope_top = (uintptr_t *)top;
 }
 
 // Adds `entries` to the innermost scope, for the caller to fill.

@@ -2,7 +2,7 @@
 //
 // A collection waits until every attached thread is at a safepoint or in a blocking region. So
 // poll in loops that do not allocate, and enter a blocking region around anything that waits. For
-// a thread that is attached to several heaps, a safepoint of one is such a wait for the others.
+// a thread that is attached to several heaps, a safepoint of one is a safepoint of them all.
 #ifndef SCAV_THREAD_H
 #define SCAV_THREAD_H
 
@@ -33,11 +33,11 @@ struct scav_thread {
 };
 
 // Makes the calling thread a mutator, waiting for a pause in progress. Returns NULL if out of
-// memory. Calls nest: each returns the same scav_thread and needs its own scav_detach.
+// memory. Calls nest: each returns the same scav_thread and needs its own scav_detach. A safepoint.
 SCAV_API scav_thread *scav_attach(scav_heap *heap);
 
-// Drops the thread's scopes. A thread that exits while attached is detached for it; if it exits
-// inside a blocking region, it must have no scopes or frames left. A safepoint.
+// Drops the thread's scopes. A thread that exits while attached is detached for it, and so are the
+// threads that a forked child lacks: see docs/processes.md. A safepoint.
 SCAV_API void scav_detach(scav_thread *thread);
 
 // The calling thread's attachment to `heap`, or NULL. Any thread.

@@ -119,10 +119,12 @@ scav_slot *scav_loader_add_slot(scav_thread *thread, scav_loader *loader, scav_v
 }
 
 void scav_loader_store(scav_thread *thread, scav_slot *slot, scav_value value) {
+  mutator_check_running(mutator_from(thread), __func__);
   slot_store_set(mutator_from(thread), slot, value);
 }
 
 void scav_loader_barrier(scav_thread *thread, scav_slot *slot) {
+  mutator_check_running(mutator_from(thread), __func__);
   slot_store_barrier(mutator_from(thread), slot, LOAD_RELAXED(slot));
 }
 

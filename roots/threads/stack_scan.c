@@ -2,38 +2,34 @@
 
 #include "core/error.h"
 
-enum { SCOPE_TAG_MASK = 7 };
 #define NO_DEPTH UINTPTR_MAX
-
-static scav_slot *slot_of(uintptr_t entry) { return word_at(entry & ~(uintptr_t)SCOPE_TAG_MASK); }
-
-// The words of a SCAV_SCOPE_DERIVED entry.
-enum { DERIVED_VARIABLE, DERIVED_BASE, DERIVED_OFFSET, DERIVED_WORDS };
 
 // Reads every derived pointer before any is written, since one may be rooted twice.
 static void note_offsets(uintptr_t *entry, const uintptr_t *top) {
-  for (; entry != top; entry++) {
-    uintptr_t tag = *entry & SCOPE_TAG_MASK;
-    if (tag == SCAV_SCOPE_RANGE) entry++;
-    if (tag != SCAV_SCOPE_DERIVED) continue;
-    entry[DERIVED_OFFSET] = *slot_of(*entry) - entry[DERIVED_BASE];
-    entry += DERIVED_WORDS - 1;
-  }
+  for (; entry != top; entry += scope_entry_words(*entry))
+    if ((*entry & SCOPE_TAG_MASK) == SCAV_SCOPE_DERIVED)
+      entry[DERIVED_OFFSET] = *scope_entry_slot(*entry) - entry[DERIVED_BASE];
 }
 
 static void visit_derived_entry(visitor *visit, uintptr_t *entry) {
   address base = entry[DERIVED_BASE];
   visit_pointer_slot(visit, &entry[DERIVED_BASE]);
   if (entry[DERIVED_BASE] != base && base + entry[DERIVED_OFFSET] != 0)
-    *slot_of(*entry) = entry[DERIVED_BASE] + entry[DERIVED_OFFSET];
+    *scope_entry_slot(*entry) = entry[DERIVED_BASE] + entry[DERIVED_OFFSET];
+}
+
+static bool is_gone(const call_stack *stack) {
+  // Pairs with withdraw_frames.
+  return __atomic_load_n(&stack->gone, __ATOMIC_SEQ_CST);
 }
 
 static void visit_scopes(call_stack *stack, visitor *visit) {
   if (stack->runner && stack->object) visit_pointer_slot(visit, &stack->object);
+  if (is_gone(stack)) return;
   scope_stack scopes = call_stack_scopes(stack);
   bool has_offsets = false;
   for (uintptr_t *entry = scopes.base; entry != scopes.top; entry++) {
-    scav_slot *slot = slot_of(*entry);
+    scav_slot *slot = scope_entry_slot(*entry);
     switch (*entry & SCOPE_TAG_MASK) {
     case SCAV_SCOPE_VALUE: scav_visit_slot(&visit->head, slot); break;
     case SCAV_SCOPE_POINTER: visit_pointer_slot(visit, slot); break;
@@ -137,7 +133,7 @@ static scav_walk begin_walk(const call_stack *stack, visitor *visit, walk_mode m
 }
 
 static void run_walk(const call_stack *stack, scav_walk *walk) {
-  if (stack->spec.walk) stack->spec.walk(walk, stack->spec.data);
+  if (stack->spec.walk && !is_gone(stack)) stack->spec.walk(walk, stack->spec.data);
 }
 
 static const char *fault_if_skipped(const call_stack *stack) {

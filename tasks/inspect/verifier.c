@@ -7,6 +7,7 @@
 #include "roots/root_set.h"
 #include "tasks/inspect/heap_walk.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 typedef struct verifier {
@@ -17,19 +18,32 @@ typedef struct verifier {
   address object;
   const root_source *source;
   bool each_slot_once;
-  vector slots_seen;
+  vector sightings; // Pairs of a slot and the source that reported it, if any.
 } verifier;
 
 static verifier *verifier_of(visitor *visit) { return visit->owner; }
 
-static _Noreturn void fail_at(const verifier *self, address slot, const char *fault) {
+__attribute__((format(printf, 3, 4))) static _Noreturn void
+fail_at(const verifier *self, address slot, const char *format, ...) {
+  char fault[256];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(fault, sizeof fault, format, arguments);
+  va_end(arguments);
   char field[48] = "a value";
-  if (self->object) {
-    if (slot) (void)snprintf(field, sizeof field, "offset %td", (ptrdiff_t)(slot - self->object));
-    fatal("verification failed %s: %s of the \"%.100s\" at %p %s", self->when, field,
-          type_of(self->spaces->types, self->object)->name, (void *)self->object, fault);
-  }
   if (slot) (void)snprintf(field, sizeof field, "slot %p", (void *)slot);
+  if (self->object) {
+    const type_info *type = type_of(self->spaces->types, self->object);
+    extent whole = object_extent(self->spaces->types, self->object, load_header(self->object));
+    size_t offset = slot - self->object;
+    if (type->layout == SCAV_REFERENCE_ARRAY && offset >= type->fixed_bytes) {
+      (void)snprintf(field, sizeof field, "element %zu", (offset - type->fixed_bytes) / WORD_BYTES);
+    } else if (extent_holds(whole, slot)) {
+      (void)snprintf(field, sizeof field, "offset %zu", offset);
+    }
+    fatal("verification failed %s: %s of the \"%.100s\" at %p %s", self->when, field, type->name,
+          (void *)self->object, fault);
+  }
   fatal("verification failed %s: %s of the root \"%.100s\" (%s) %s", self->when, field,
         self->source->name, scav_root_kind_name(self->source->kind), fault);
 }
@@ -100,11 +114,13 @@ static bool is_remembered(const verifier *self, address slot) {
 static traced check_reference(const verifier *self, address slot, address target) {
   if (target % WORD_BYTES || target == self->spaces->old.range.start ||
       !is_marked(&self->spaces->marks, target - WORD_BYTES))
-    fail_at(self, slot, "holds a stale reference, which is not the address of an object");
+    fail_at(self, slot, "holds %p, a stale reference: no object starts there", (void *)target);
   bool young = spaces_is_young(self->spaces, target);
-  if (young && self->visit.young_fault) fail_at(self, slot, self->visit.young_fault);
+  if (young && self->visit.young_fault) fail_at(self, slot, "%s", self->visit.young_fault);
   if (young && !is_remembered(self, slot))
-    fail_at(self, slot, "refers to a young object without a dirty card: a missed write barrier");
+    fail_at(self, slot,
+            "refers to the young \"%.100s\" at %p without a dirty card: a missed write barrier",
+            type_of(self->spaces->types, target)->name, (void *)target);
   return (traced){target, young};
 }
 
@@ -117,7 +133,10 @@ static void take_slots(visitor *visit, const scav_reported_slot *slots, size_t c
   for (size_t i = 0; i < count; i++) {
     check_reference(self, (address)slots[i].slot, decode(&visit->head.filter, slots[i].value));
     // Without memory this one check covers less, which is better than failing the pause.
-    if (self->each_slot_once) (void)vector_push(&self->slots_seen, slots[i].slot);
+    vector *seen = &self->sightings;
+    if (!self->each_slot_once || !vector_reserve(seen, seen->count + 2)) continue;
+    seen->items[seen->count++] = slots[i].slot;
+    seen->items[seen->count++] = (void *)self->source;
   }
 }
 
@@ -128,12 +147,17 @@ static int compare_slots(const void *a, const void *b) {
 }
 
 static void check_reported_once(verifier *self) {
-  vector *slots = &self->slots_seen;
-  if (slots->count > 1) qsort(slots->items, slots->count, sizeof *slots->items, compare_slots);
-  for (size_t i = 1; i < slots->count; i++)
-    if (slots->items[i] == slots->items[i - 1])
-      fail_at(self, (address)slots->items[i], "was reported twice");
-  slots->count = 0;
+  void **seen = self->sightings.items;
+  size_t count = self->sightings.count;
+  if (count > 2) qsort(seen, count / 2, 2 * sizeof *seen, compare_slots);
+  for (size_t i = 2; i < count; i += 2) {
+    if (seen[i] != seen[i - 2]) continue;
+    const root_source *first = seen[i - 1];
+    self->source = seen[i + 1];
+    if (first == self->source) fail_at(self, (address)seen[i], "was reported twice");
+    fail_at(self, (address)seen[i], "was reported twice: also by \"%.100s\"", first->name);
+  }
+  self->sightings.count = 0;
 }
 
 static void check_objects(extent range, void *context) {
@@ -161,11 +185,10 @@ static void check_roots(verifier *self, root_set *roots) {
       for (size_t part = 0, parts = root_group_split(group, false); part < parts; part++) {
         self->source = root_group_source(group, part);
         root_group_scan(group, &self->visit, part);
-        if (part + 1 == parts || root_group_source(group, part + 1) != self->source)
-          check_reported_once(self);
       }
     }
   }
+  check_reported_once(self);
 }
 
 void verify_heap(scav_heap *heap, const char *when) {
@@ -176,5 +199,5 @@ void verify_heap(scav_heap *heap, const char *when) {
   for_each_walkable_range(self.spaces, check_objects, &self);
   check_roots(&self, heap->roots);
   for_each_walkable_range(self.spaces, unmark_objects, &self);
-  vector_destroy(&self.slots_seen);
+  vector_destroy(&self.sightings);
 }
