@@ -86,6 +86,9 @@ static void print_json(const pause_row *row, const pause_result *result, const u
   uint64_t *pauses = allocate(row->repeats, sizeof *pauses);
   for (size_t i = 0; i < row->repeats; i++) pauses[i] = result->rounds[i].pause_ns;
   print_json_times(",\"pause_ns\":", pauses, row->repeats);
+  for (size_t i = 0; i < row->repeats; i++)
+    pauses[i] = result->rounds[i].phase_ns[SCAV_PHASE_TRACE];
+  print_json_times(",\"trace_ns\":", pauses, row->repeats);
   free(pauses);
   if (copies != NULL) print_json_times(",\"memcpy_ns\":", copies, row->repeats);
   printf("}\n");
