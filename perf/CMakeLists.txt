@@ -51,3 +51,7 @@ if(BUILD_TESTING)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT SCAV_BUILD=${PROJECT_BINARY_DIR})
   endforeach()
 endif()
+
+add_executable(scav-inspections inspection/main.c common/support.c)
+target_include_directories(scav-inspections PRIVATE .)
+target_link_libraries(scav-inspections PRIVATE scav::static)
