@@ -84,6 +84,8 @@ void timeline_add_drain(timeline *line, size_t worker, uint64_t start_ns) {
 
 void timeline_end_round(timeline *line, size_t workers, bool was_shared) {
   uint64_t now_ns = was_shared ? os_now_ns() : 0;
+  if (was_shared && !line->lanes[0].task)
+    add_detail(&line->lanes[0], "got no work", line->round_start_ns, now_ns);
   for (lane *each = line->lanes; each < line->lanes + (was_shared ? workers : 1); each++) {
     if (was_shared && each->task) extend_task(each, steal_name, NULL, each->task->end_ns, now_ns);
     each->task = NULL;

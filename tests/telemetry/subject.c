@@ -236,6 +236,14 @@ static void register_exit_handler(const char *unused) {
   check(atexit(collect_at_exit) == 0, "no exit handler");
 }
 
+// NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): unsafe, but programs do it.
+static void exit_now(int signal_number) { exit(signal_number); }
+
+static void exit_on_signal(const char *unused) {
+  (void)unused;
+  check(signal(SIGTERM, exit_now) != SIG_ERR, "no signal handler");
+}
+
 static void be_killed(const char *unused) {
   (void)unused;
   (void)raise(SIGKILL);
@@ -269,6 +277,7 @@ static const struct {
              {"close", close_outputs},
              {"atexit", register_exit_handler},
              {"kill", be_killed},
+             {"trap", exit_on_signal},
              {"say", say}};
 
 int main(int argc, char **argv) {

@@ -75,7 +75,7 @@ class Sharing(Observed):
         self.assertEqual(self.later_reasons(), [["2"], ["3"]])
 
     def test_so_has_each_forked_child_that_collects(self) -> None:
-        self.run_subject(f"{ALL_OUTPUTS},workers=1", "full=1", "fork=a", "fork", "fork=b", "full=2")
+        self.run_subject(ALL_OUTPUTS, "full=1", "fork=a", "fork", "fork=b", "full=2")
         self.assert_first_files_hold(["1", "2"])
         self.assertEqual(self.later_reasons(), [["a"], ["b"]])
 
@@ -85,7 +85,7 @@ class Sharing(Observed):
         self.assertEqual(self.later_reasons(), [["a"]])
 
     def test_a_child_shares_a_stream_only_for_the_log(self) -> None:
-        finished = self.run_subject("log=stderr,trace=stdout,workers=1", "fork=a", "full=1")
+        finished = self.run_subject("log=stderr,trace=stdout", "fork=a", "full=1")
         self.assertEqual(re.findall(rb"Full \((.)\)", finished.stderr), [b"a", b"1"])
         pauses = [event for event in json.loads(finished.stdout) if event["name"] == "Pause Full"]
         self.assertEqual([pause["args"]["reason"] for pause in pauses], ["1"])
@@ -138,8 +138,8 @@ class Failures(Observed):
                 self.assertEqual(len(other), 2)
 
     def test_a_long_path_leaves_room_for_the_cause(self) -> None:
-        finished = self.run_subject("log=" + "é" * 500)
-        self.assertRegex(finished.stderr.decode(), r'^scav: log: .*"\.\.\.é+": File name too long\n$')
+        message = self.run_subject("log=" + "é" * 500).stderr.decode()
+        self.assertRegex(message, r'^scav: log: .*"\.\.\.é+": File name too long\n$')
 
     def test_a_closed_pipe_does_not_end_the_process(self) -> None:
         reader, writer = os.pipe()

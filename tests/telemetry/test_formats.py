@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import signal
 import unittest
 from collections import Counter
 
@@ -46,7 +47,8 @@ class LogAndTrace(Observed):
         self.run_subject("trace=trace.json,workers=2,wake_all", "steal")
         stolen = [each for each in self.tracks()[WORKER_0 + 1] if each.args.get("steals")]
         self.assertEqual({each.name for each in stolen}, {"steal"})
-        self.assertTrue(all(0 < each.args["tracing_us"] <= each.end - each.start for each in stolen))
+        for each in stolen:
+            self.assertTrue(0 < each.args["tracing_us"] <= each.end - each.start)
 
     def test_the_collections_of_one_pause_share_its_slice(self) -> None:
         self.run_subject(f"{ALL_OUTPUTS},limit=4m", "keep=1000000")
@@ -113,7 +115,8 @@ class Profile(Observed):
         self.assertEqual(counts, {i: (1 + i % 3) * NODE_BYTES for i in range(1000)})
 
     def test_a_flush_writes_it_and_the_next_replaces_it(self) -> None:
-        self.run_subject(EVERY_OBJECT, "keep=5", "flush", "full", "flush", "keep=1", "kill", status=-9)
+        steps = ["keep=5", "flush", "full", "flush", "keep=1", "kill"]
+        self.run_subject(EVERY_OBJECT, *steps, status=-signal.SIGKILL)
         self.assertEqual(self.fates("keep_list"), {"[live]": 5 * NODE_BYTES})
 
 

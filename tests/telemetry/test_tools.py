@@ -1,8 +1,10 @@
-"""Scav as gdb and perf see it, and as scav-jvm uses it."""
+"""Scav as gdb and perf see it, and as scav-jvm uses it; and what sanitizers would not allow."""
 
 import os
 import re
+import signal
 import subprocess
+import time
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
@@ -69,6 +71,25 @@ class Probes(Tools):
             r"collection_end 0,pause_end 1$",
         )
         self.assertIn("@task_begin 0 universe", printed)
+
+
+class Signals(Observed):
+    def test_exit_from_a_handler_that_interrupted_a_write(self) -> None:
+        with subprocess.Popen(
+            [SUBJECT, "trap", "young", "say=ready", "often=1000000000"],
+            cwd=self.folder,
+            env={"SCAV_OPTIONS": "trace=stderr,log=gc.log,workers=1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        ) as subject:
+            assert subject.stdout
+            subject.stdout.readline()
+            # From here on it sleeps only once the trace has filled its pipe.
+            while ") S " not in Path(f"/proc/{subject.pid}/stat").read_text():
+                time.sleep(0.01)
+            subject.terminate()
+            self.assertEqual(subject.wait(), signal.SIGTERM)
+        self.assertGreater(len(self.log()), 1)
 
 
 class ProfileScript(Tools):
