@@ -8,9 +8,13 @@
 #include <string.h>
 
 #define FIRST_BUFFER_BYTES (2 * KIB)
-#define ZEROING_STEP_BYTES (8 * KIB)
+// Memory is zeroed in short steps, and fetched some steps ahead while the thread does its own work.
+#define ZEROING_STEP_BYTES (2 * KIB)
+#define PREFETCH_DISTANCE_BYTES (8 * KIB)
 // Zeroing more than this is done in a blocking region.
 #define LONG_ZEROING_BYTES (256 * KIB)
+
+enum { OBJECTS_PER_STEP = 24, MOST_STEPS = 4 };
 
 typedef struct allocation {
   mutator *thread;
@@ -104,15 +108,31 @@ static bool claim_memory(allocation *wanted) {
   return true;
 }
 
+ALWAYS_INLINE void zero_up_to(mutator *thread, address end) {
+  address start = thread->zeroed_end;
+  thread->zeroed_end = end;
+  for (address step = start; step < end; step += ZEROING_STEP_BYTES) {
+    // Into the second-level cache, which takes more misses at once than the first.
+#pragma GCC unroll 32
+    for (size_t offset = 0; offset < ZEROING_STEP_BYTES; offset += CACHE_LINE_BYTES)
+      __builtin_prefetch(word_at(step + PREFETCH_DISTANCE_BYTES + offset), 0, 2);
+  }
+  memset(word_at(start), 0, end - start);
+}
+
+// A step is long enough for a run of objects like the one that ended the last.
+static address next_step_end(const mutator *thread, size_t object_bytes) {
+  size_t steps = min_size(object_bytes * OBJECTS_PER_STEP / ZEROING_STEP_BYTES + 1, MOST_STEPS);
+  address end = align_down(thread->zeroed_end, CACHE_LINE_BYTES) + steps * ZEROING_STEP_BYTES;
+  return min_size(end, thread->buffer_end);
+}
+
 static address make_in_buffer(const allocation *wanted) {
   mutator *thread = wanted->thread;
   address start = thread->head.top;
   thread->head.top += wanted->bytes;
-  if (thread->head.top > thread->zeroed_end) {
-    address end = min_size(thread->head.top + ZEROING_STEP_BYTES, thread->buffer_end);
-    memset(word_at(thread->zeroed_end), 0, end - thread->zeroed_end);
-    thread->zeroed_end = end;
-  }
+  if (thread->head.top > thread->zeroed_end)
+    zero_up_to(thread, max_size(next_step_end(thread, wanted->bytes), thread->head.top));
   bool counts_each = thread->head.heap->options.collect_every != 0;
   thread->head.end = counts_each ? thread->head.top : thread->zeroed_end;
   address object = start + type_prefix_bytes(wanted->type);
@@ -168,7 +188,7 @@ static allocation describe(mutator *thread, scav_type type, size_t length, unsig
                       .may_collect = !(flags & SCAV_ALLOC_NO_COLLECT) && !thread->no_collect_depth};
 }
 
-void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsigned flags) {
+NOINLINE static void *allocate(scav_thread *thread, scav_type type, size_t length, unsigned flags) {
   scav_heap *heap = thread->heap;
   allocation wanted = describe(mutator_from(thread), type, length, flags);
   size_t interval = profiler_interval(heap);
@@ -187,6 +207,30 @@ void *scav_alloc_with(scav_thread *thread, scav_type type, size_t length, unsign
   if (hooks.on_out_of_memory && !(flags & SCAV_ALLOC_NO_COLLECT))
     hooks.on_out_of_memory(thread, wanted.bytes, hooks.data);
   return NULL;
+}
+
+// Whether an object that would be allocated inline merely lacks zeroed memory, and nothing else is
+// due.
+static bool only_needs_zeroing(const mutator *thread, size_t bytes) {
+  const scav_thread *head = &thread->head;
+  return bytes <= ZEROING_STEP_BYTES && head->top + bytes > thread->zeroed_end &&
+         head->end == thread->zeroed_end && thread->zeroed_end < thread->buffer_end &&
+         thread->blocking_depth == 0 && !scav_stop_pending(head) &&
+         !head->heap->options.collect_every && !profiler_interval(head->heap);
+}
+
+void *scav_alloc_with(scav_thread *head, scav_type type, size_t length, unsigned flags) {
+  mutator *thread = mutator_from(head);
+  size_t most_bytes =
+      length ? ((size_t)type.fixed_words + 3) * WORD_BYTES + length * type.element_bytes
+             : (uint32_t)~type.inverted_bytes;
+  if (flags == 0 && only_needs_zeroing(thread, most_bytes)) {
+    head->end = next_step_end(thread, most_bytes);
+    zero_up_to(thread, head->end);
+    void *object = length ? scav_try_alloc_array(head, type, length) : scav_try_alloc(head, type);
+    if (object) return object;
+  }
+  return allocate(head, type, length, flags);
 }
 
 // A program that allocates only inside regions would otherwise never collect.
