@@ -5,8 +5,9 @@
 
 static size_t page_bytes(void) { return (size_t)getpagesize(); }
 
-static void *map_anonymous(size_t bytes, int protection) {
-  void *memory = mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static void *map_anonymous(address hint, size_t bytes, int protection) {
+  void *memory =
+      mmap((void *)hint, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
 }
 
@@ -14,8 +15,8 @@ static bool advise(extent range, int advice) {
   return extent_is_empty(range) || madvise((void *)range.start, extent_bytes(range), advice) == 0;
 }
 
-extent os_reserve(size_t bytes) {
-  address mapped = (address)map_anonymous(bytes + HUGE_PAGE_BYTES, PROT_NONE);
+static extent reserve_near(address hint, size_t bytes) {
+  address mapped = (address)map_anonymous(hint, bytes + HUGE_PAGE_BYTES, PROT_NONE);
   if (!mapped) return (extent){0};
   address start = align_up(mapped, HUGE_PAGE_BYTES);
   os_release((extent){mapped, start});
@@ -23,8 +24,21 @@ extent os_reserve(size_t bytes) {
   return (extent){start, start + bytes};
 }
 
+extent os_reserve(size_t bytes) { return reserve_near(0, bytes); }
+
+// The system takes a hint only if that place is free, and otherwise maps at the top.
+extent os_reserve_below(size_t bytes, address ceiling) {
+  enum { PLACES = 4096 };
+  for (address hint = 0; hint < ceiling; hint += ceiling / PLACES) {
+    extent range = reserve_near(hint, bytes);
+    if (range.end <= ceiling) return range; // Also if it is empty.
+    os_release(range);
+  }
+  return (extent){0};
+}
+
 void *os_map(size_t bytes) {
-  void *memory = map_anonymous(bytes, PROT_READ | PROT_WRITE);
+  void *memory = map_anonymous(0, bytes, PROT_READ | PROT_WRITE);
   // Where huge pages are the system's default, one write to a sparse table would cost 2 MiB.
   if (memory) os_advise_huge_pages((extent){(address)memory, (address)memory + bytes}, false);
   return memory;

@@ -9,6 +9,9 @@
 // Inaccessible addresses, aligned to a huge page. Empty on failure.
 extent os_reserve(size_t bytes);
 
+// The same, wholly below `ceiling`, a power of two.
+extent os_reserve_below(size_t bytes, address ceiling);
+
 // Zeroed memory that becomes resident as it is written. NULL on failure.
 void *os_map(size_t bytes);
 
