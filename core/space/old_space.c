@@ -63,6 +63,12 @@ void old_space_retire(heap_spaces *spaces, extent unused) {
   }
 }
 
+void old_space_trim(heap_spaces *spaces, size_t bytes) {
+  const old_space *old = &spaces->old;
+  extent above = {max_size(old->top, old->range.start + bytes), old->range.end};
+  if (!extent_is_empty(above)) commit_map_decommit(&spaces->commits, above, SIZE_MAX);
+}
+
 size_t old_space_release(heap_spaces *spaces, size_t enough) {
   const old_space *old = &spaces->old;
   size_t freed = 0;

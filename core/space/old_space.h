@@ -41,6 +41,9 @@ static inline bool old_space_would_list(extent gap) { return extent_bytes(gap) >
 // Makes the space end with the object that ends at `end`.
 void old_space_set_end(heap_spaces *spaces, address end);
 
+// Decommits free memory above the first `bytes` of the space.
+void old_space_trim(heap_spaces *spaces, size_t bytes);
+
 // Decommits free memory until `enough` bytes are freed. Returns the bytes freed.
 size_t old_space_release(heap_spaces *spaces, size_t enough);
 

@@ -3,10 +3,12 @@
 #define INITIAL_EDEN_BYTES (4 * MIB)
 // Eden may grow to this, or to the size of the old generation if that is more.
 #define AMPLE_EDEN_BYTES (64 * MIB)
+// While survivors soon die, eden may grow until the heap is about this large.
+#define ROOMY_HEAP_BYTES (256 * MIB)
 #define LEAST_FULL_INTERVAL_BYTES (32 * MIB)
 #define LEAST_EXTERNAL_INTERVAL_BYTES (16 * MIB)
 
-enum { QUIET_SCAVENGES_TO_SHRINK = 8, DIRECT_PROMOTIONS_PER_PROBE = 7 };
+enum { QUIET_SCAVENGES_TO_SHRINK = 8, EARLY_PROMOTIONS = 7 };
 
 static size_t tenured_bytes(const sizing_policy *sizing) {
   const heap_spaces *spaces = sizing->spaces;
@@ -17,9 +19,22 @@ static size_t free_bytes(const sizing_policy *sizing) {
   return subtract_or_zero(sizing->spaces->commits.budget, spaces_used(sizing->spaces));
 }
 
+static bool expects_only_full(const sizing_policy *sizing) {
+  return sizing->options->full_only || sizing->turns_over;
+}
+
+static size_t expected_survivors(const sizing_policy *sizing) {
+  return sizing->tenuring_threshold ? sizing->expected_newcomers + sizing->staying_bytes : 0;
+}
+
+static size_t expected_promotion(const sizing_policy *sizing) {
+  return (sizing->tenuring_threshold ? 0 : sizing->expected_newcomers) + sizing->leaving_bytes;
+}
+
+static size_t with_margin(size_t expected) { return expected + expected / 8; }
+
 static size_t copy_reserve(const sizing_policy *sizing) {
-  if (sizing->options->full_only) return 0;
-  return sizing->expected_survivors + sizing->expected_survivors / 8;
+  return expects_only_full(sizing) ? 0 : with_margin(expected_survivors(sizing));
 }
 
 // What young space may take: survivors, eden, and room to copy into.
@@ -38,7 +53,10 @@ static void start_cycle(sizing_policy *sizing) {
   // Old space may have outgrown its share, with objects that no full collection has seen yet.
   size_t room = free_bytes(sizing);
   sizing->eden_budget = min_size(min_size(eden, sizing->eden_target), room - room / 8);
+  sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_budget);
+  sizing->spaces->young.copy_reserve = copy_reserve(sizing);
   sizing->allocated = 0;
+  sizing->tenured_at_start = tenured_bytes(sizing);
   sizing->external_floor = sizing->external;
 }
 
@@ -48,8 +66,9 @@ static void divide_memory(sizing_policy *sizing) {
   size_t live = sizing->live_after_full = tenured_bytes(sizing);
   size_t room = free_bytes(sizing);
   room -= min_size(room / 8, 2 * sizing->spaces->commits.granule);
-  size_t for_promotion =
-      sizing->options->full_only ? 0 : clamp_size(live / 2, room / 8, room / 3 * 2);
+  size_t for_promotion = clamp_size(live / 2, room / 8, room / 3 * 2);
+  if (expects_only_full(sizing) || sizing->options->young_size) for_promotion = room / 8;
+  if (sizing->options->full_only) for_promotion = 0;
   sizing->shared_bytes = live + room;
   sizing->young_allowance = room - for_promotion;
   // A full collection costs what is live, so allow as much again to be promoted before the next.
@@ -68,8 +87,7 @@ void sizing_init(sizing_policy *sizing, const scav_options *options, heap_spaces
                             .tenuring_threshold =
                                 options->always_tenure ? 0 : (unsigned)options->max_age};
   // Programs start by building what they keep.
-  *(options->always_tenure ? &sizing->expected_promotion : &sizing->expected_survivors) =
-      options->young_size ? options->young_size / 8 : eden / 2;
+  sizing->expected_newcomers = options->young_size ? options->young_size / 8 : eden;
   divide_memory(sizing);
   start_cycle(sizing);
 }
@@ -96,10 +114,9 @@ bool sizing_wants_full(const sizing_policy *sizing) {
   size_t allowed_external =
       max_size(sizing->external_full_floor + sizing->live_after_full, LEAST_FULL_INTERVAL_BYTES);
   size_t tenured = tenured_bytes(sizing);
-  bool outgrows_share =
-      tenured > sizing->live_after_full &&
-      tenured + sizing->expected_promotion + young_share(sizing) > sizing->shared_bytes;
-  return sizing->options->full_only || tenured > sizing->full_threshold || outgrows_share ||
+  bool outgrows_share = tenured + with_margin(expected_promotion(sizing)) + young_share(sizing) >
+                        sizing->shared_bytes;
+  return expects_only_full(sizing) || tenured > sizing->full_threshold || outgrows_share ||
          tenured_external > allowed_external;
 }
 
@@ -112,36 +129,75 @@ bool sizing_is_exhausted(const sizing_policy *sizing) {
   return free_bytes(sizing) < sizing->spaces->commits.budget / 32;
 }
 
-static size_t largest_eden(const sizing_policy *sizing) {
-  return max_size(sizing->least_eden, max_size(AMPLE_EDEN_BYTES, tenured_bytes(sizing)));
+// What a collection saw of the lives of objects, in bytes.
+typedef struct survival {
+  size_t kept;      // Of young space,
+  size_t newcomers; // and of eden alone.
+  size_t outlived;  // What had survived earlier collections, and was dead at this one.
+} survival;
+
+// A collection that was asked for early says little about the program.
+static bool eden_was_filled(const sizing_policy *sizing) {
+  return sizing->allocated >= sizing->eden_budget / 2;
 }
 
-// A scavenge costs what survives, and a larger eden gives objects longer to die.
-static void resize_eden(sizing_policy *sizing, size_t copied) {
+// Objects that live on are copied once whatever the size of eden. Only many that die soon after are
+// worth more than an ample one.
+static size_t largest_eden(const sizing_policy *sizing, survival seen) {
+  size_t largest = max_size(max_size(sizing->eden_target, AMPLE_EDEN_BYTES), tenured_bytes(sizing));
+  size_t replaced = min_size(seen.outlived, seen.kept);
+  if (replaced <= sizing->allocated / 8) return largest;
+  // Scavenges need room for survivors twice, and are ready to promote them.
+  size_t beside_eden = (expects_only_full(sizing) ? 1 : 3) * seen.kept;
+  return max_size(largest,
+                  min_size(16 * replaced, subtract_or_zero(ROOMY_HEAP_BYTES, beside_eden)));
+}
+
+// A collection costs what survives, and a larger eden gives objects longer to die.
+static void resize_eden(sizing_policy *sizing, survival seen) {
   size_t target = sizing->eden_target;
-  sizing->quiet_scavenges = copied < sizing->allocated / 512 ? sizing->quiet_scavenges + 1 : 0;
-  if (copied > sizing->allocated / 64) {
-    target *= copied > sizing->allocated / 4 ? 4 : 2;
+  sizing->quiet_scavenges = seen.kept < sizing->allocated / 512 ? sizing->quiet_scavenges + 1 : 0;
+  if (seen.kept > sizing->allocated / 64) {
+    target *= seen.kept > sizing->allocated / 8 ? 4 : 2;
   } else if (sizing->quiet_scavenges >= QUIET_SCAVENGES_TO_SHRINK) {
     target /= 2;
     sizing->quiet_scavenges = 0;
   }
-  sizing->eden_target = clamp_size(target, sizing->least_eden, largest_eden(sizing));
+  sizing->eden_target = max_size(min_size(target, largest_eden(sizing, seen)), sizing->least_eden);
 }
 
-// Ages pay only while objects die of them. Survivors may fill an eighth of young space; and if
-// those of the last scavenge hardly died at all, the next ones are promoted without a second copy.
-static unsigned next_tenuring_threshold(sizing_policy *sizing, const age_table *copied) {
+// Quick to rise and slow to fall, since a low guess costs page faults inside a pause.
+static size_t revise(size_t expected, size_t seen) {
+  return seen > expected ? seen : expected - (expected - seen) / 4;
+}
+
+// Sizes eden, and foresees how much of it will survive.
+static void learn(sizing_policy *sizing, survival seen) {
+  size_t before = sizing->eden_target;
+  if (!sizing->options->young_size) {
+    if (eden_was_filled(sizing)) resize_eden(sizing, seen);
+  } else if (copy_reserve(sizing) == 0) {
+    sizing->eden_target = young_share(sizing);
+  }
+  // More of a larger eden survives, unless the newcomers only take the place of others.
+  size_t eighths_more = 8 * subtract_or_zero(sizing->eden_target, before) / before;
+  size_t growth = subtract_or_zero(seen.newcomers, seen.outlived) / 8 * eighths_more;
+  sizing->expected_newcomers = revise(sizing->expected_newcomers, seen.newcomers + growth);
+}
+
+// Ages pay only while objects die of them, and young space has room for them. If the last
+// survivors hardly died, the next are promoted early for a while, and at once if they are many.
+static unsigned next_tenuring_threshold(sizing_policy *sizing, const age_table *copied,
+                                        survival seen) {
   if (sizing->options->always_tenure) return 0;
   size_t young = max_size(sizing->options->young_size, sizing->eden_target);
-  size_t copied_again = 0;
-  for (unsigned age = 1; age <= MAX_AGE; age++) copied_again += copied->bytes[age];
-  if (sizing->aged_bytes > young / 32 && copied_again > sizing->aged_bytes - sizing->aged_bytes / 8)
-    sizing->direct_promotions = DIRECT_PROMOTIONS_PER_PROBE;
-  if (copied->bytes[0] <= young / 64) sizing->direct_promotions = 0;
-  if (sizing->direct_promotions > 0) {
-    sizing->direct_promotions--;
-    return 0;
+  size_t aged = sizing->staying_bytes + sizing->leaving_bytes;
+  if (aged > young / 64) sizing->early_promotions = seen.outlived < aged / 4 ? EARLY_PROMOTIONS : 0;
+  size_t room = sizing->options->young_size ? young_share(sizing) : sizing->young_allowance;
+  if (seen.newcomers > room / 3) return 0;
+  if (sizing->early_promotions > 0) {
+    sizing->early_promotions--;
+    return seen.newcomers > young / 64 ? 0 : 1;
   }
   unsigned threshold = 1;
   for (size_t kept = 0; threshold < sizing->options->max_age; threshold++) {
@@ -151,43 +207,44 @@ static unsigned next_tenuring_threshold(sizing_policy *sizing, const age_table *
   return threshold;
 }
 
-// Quick to rise and slow to fall, since a low guess costs page faults inside a pause.
-static size_t revise(size_t expected, size_t seen) {
-  return seen > expected ? seen : expected - (expected - seen) / 4;
-}
-
 void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
                            size_t promoted) {
-  size_t old_target = sizing->eden_target;
-  // A scavenge that was asked for early says little about the size that eden needs.
-  if (!sizing->options->young_size && sizing->allocated >= sizing->eden_budget / 2)
-    resize_eden(sizing, survived + promoted);
-  size_t growth = max_size(sizing->eden_target / old_target, 1);
-  unsigned threshold = next_tenuring_threshold(sizing, copied);
-
-  size_t newcomers = copied->bytes[0] * growth;
-  size_t to_survive = threshold ? newcomers : 0;
-  size_t to_promote = threshold ? 0 : newcomers;
+  survival seen = {.kept = survived + promoted, .newcomers = copied->bytes[0]};
+  seen.outlived = subtract_or_zero(sizing->staying_bytes + sizing->leaving_bytes,
+                                   subtract_or_zero(seen.kept, seen.newcomers));
+  sizing->turns_over = false;
+  unsigned threshold = next_tenuring_threshold(sizing, copied, seen);
+  sizing->staying_bytes = sizing->leaving_bytes = 0;
   for (unsigned age = 1; age <= sizing->tenuring_threshold; age++)
-    *(age < threshold ? &to_survive : &to_promote) += copied->bytes[age - 1];
-  sizing->expected_survivors = revise(sizing->expected_survivors, to_survive);
-  sizing->expected_promotion = revise(sizing->expected_promotion, to_promote);
+    *(age < threshold ? &sizing->staying_bytes : &sizing->leaving_bytes) += copied->bytes[age - 1];
+  // Some were promoted before their time.
+  sizing->leaving_bytes = min_size(sizing->leaving_bytes, survived);
+  sizing->staying_bytes = min_size(sizing->staying_bytes, survived - sizing->leaving_bytes);
   sizing->tenuring_threshold = threshold;
-  sizing->aged_bytes = survived;
+  learn(sizing, seen);
   start_cycle(sizing);
 }
 
-void sizing_after_full(sizing_policy *sizing) {
+void sizing_after_full(sizing_policy *sizing, size_t promoted) {
   size_t live = tenured_bytes(sizing);
+  size_t aged = sizing->staying_bytes + sizing->leaving_bytes;
+  survival seen = {promoted, promoted,
+                   subtract_or_zero(sizing->tenured_at_start + aged + promoted, live)};
+  bool busy = eden_was_filled(sizing) && promoted > sizing->allocated / 32;
+  // If most of what lives is new, and as much has died, a scavenge would cost as much as this did.
+  // It would also keep whatever the dead of old space refer to, and leave them to be collected.
+  size_t replaced = sizing->turns_over ? min_size(promoted, sizing->tenured_at_start) : promoted;
+  sizing->turns_over = busy && promoted > live / 2 && seen.outlived > replaced - replaced / 4;
   if (sizing->options->full_only) {
     sizing->eden_target = max_size(sizing->least_eden, live);
-  } else if (live < sizing->live_after_full / 2 || live < sizing->eden_target / 4) {
+  } else if (!busy && (live < sizing->live_after_full / 2 || live < sizing->eden_target / 4)) {
     // The program has dropped most of its data, and what was learnt of it no longer holds.
     sizing->eden_target = clamp_size(live, sizing->least_eden, sizing->eden_target);
-    sizing->expected_survivors = min_size(sizing->expected_survivors, sizing->eden_target / 2);
-    sizing->expected_promotion = min_size(sizing->expected_promotion, sizing->eden_target / 2);
+    sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_target / 2);
+  } else if (eden_was_filled(sizing)) {
+    learn(sizing, seen);
   }
-  sizing->aged_bytes = 0;
+  sizing->staying_bytes = sizing->leaving_bytes = 0;
   divide_memory(sizing);
   start_cycle(sizing);
 }
@@ -205,14 +262,9 @@ static extent first_bytes(extent range, size_t bytes) {
 void sizing_pretouch(sizing_policy *sizing) {
   heap_spaces *spaces = sizing->spaces;
   size_t young = young_share(sizing);
-  extent ranges[] = {
-      first_bytes(spaces->young.range, young),
-      first_bytes(spaces->old.range, subtract_or_zero(sizing->options->min_heap, young))};
-  for (size_t i = 0; i < 2; i++) {
-    spaces_touch(spaces, ranges[i]);
-    for (size_t table = 0; table < (i == 0 ? 2 : MAX_SHADOWS); table++)
-      os_touch(side_table_slice(spaces->commits.shadows[table], ranges[i]));
-  }
+  size_t old = subtract_or_zero(sizing->options->min_heap, young);
+  spaces_touch_whole(spaces, first_bytes(spaces->young.range, young));
+  spaces_touch_whole(spaces, first_bytes(spaces->old.range, old));
 }
 
 bool sizing_prepare_copy_reserve(sizing_policy *sizing) {
@@ -222,8 +274,8 @@ bool sizing_prepare_copy_reserve(sizing_policy *sizing) {
   // Each block of eden brings its share of the reserve: the stretch at the reserve's far end.
   size_t eden_blocks = max_size(sizing->eden_budget / BLOCK_BYTES, 1);
   size_t done_blocks = min_size(sizing->allocated / BLOCK_BYTES, eden_blocks);
-  size_t survivors = min_size(sizing->expected_survivors, sizing->eden_budget) / eden_blocks;
-  size_t promotion = min_size(sizing->expected_promotion, 2 * sizing->eden_budget) / eden_blocks;
+  size_t survivors = copy_reserve(sizing) / eden_blocks;
+  size_t promotion = sizing->turns_over ? 0 : with_margin(expected_promotion(sizing)) / eden_blocks;
   if (sizing_wants_full(sizing)) {
     promotion += survivors;
     survivors = 0;
@@ -234,7 +286,7 @@ bool sizing_prepare_copy_reserve(sizing_policy *sizing) {
   spaces_unlock(spaces);
 
   if (done_blocks == 0) return false;
-  if (young_end && survivors)
+  if (young_end)
     spaces_touch(spaces, (extent){max_size(spaces->young.range.start, young_end - 2 * BLOCK_BYTES),
                                   young_end + BLOCK_BYTES});
   if (promotion) spaces_touch(spaces, old);
@@ -244,9 +296,16 @@ bool sizing_prepare_copy_reserve(sizing_policy *sizing) {
 void sizing_release_surplus(sizing_policy *sizing, bool after_full) {
   heap_spaces *spaces = sizing->spaces;
   spaces_lock(spaces);
-  size_t young = young_share(sizing) + sizing->expected_promotion;
+  size_t young = young_share(sizing);
   size_t old = after_full ? tenured_bytes(sizing) / 2
                           : subtract_or_zero(sizing->full_threshold, tenured_bytes(sizing));
+  old += expected_promotion(sizing);
+  if (sizing->turns_over) {
+    // Old space will hold no more than is live, and eden may be about to grow.
+    old = tenured_bytes(sizing) / 8;
+    size_t kept = max_size(tenured_bytes(sizing) + 2 * old, sizing->options->min_heap);
+    old_space_trim(spaces, kept + spaces->commits.granule);
+  }
   size_t needed = spaces_used(spaces) + young + old + AREA_COUNT * spaces->commits.granule;
   // The slack keeps a heap of steady size from giving back and faulting in the same pages.
   if (spaces->commits.committed > needed + needed / 4)

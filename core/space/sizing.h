@@ -22,12 +22,14 @@ typedef struct sizing_policy {
   size_t least_eden;
   unsigned quiet_scavenges; // In a row, in which next to nothing survived.
 
-  size_t expected_survivors; // Of the next scavenge.
-  size_t expected_promotion;
+  size_t expected_newcomers; // What will survive of eden.
+  size_t staying_bytes;      // Of what is in young space already, what the next scavenge may keep,
+  size_t leaving_bytes;      // and what it may promote.
   unsigned tenuring_threshold;
-  unsigned direct_promotions; // Scavenges left that skip the survivor stage.
-  size_t aged_bytes;          // What the last scavenge left in young space.
+  unsigned early_promotions; // Scavenges left before ages are tried again.
+  bool turns_over;           // The last full collection found the live data replaced by new.
 
+  size_t tenured_at_start; // Of this cycle.
   size_t live_after_full;
   size_t shared_bytes;    // What the generations may take together,
   size_t young_allowance; // and the young one at most.
@@ -61,7 +63,7 @@ bool sizing_is_exhausted(const sizing_policy *sizing);
 
 void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
                            size_t promoted);
-void sizing_after_full(sizing_policy *sizing);
+void sizing_after_full(sizing_policy *sizing, size_t promoted);
 
 // The calls below take the lock, and are made while mutators run.
 
@@ -71,7 +73,7 @@ void sizing_charge_eden(sizing_policy *sizing, size_t bytes);
 // Touches what the pretouch option asks for.
 void sizing_pretouch(sizing_policy *sizing);
 
-// Touches the memory that the next scavenge is expected to copy into, in step with allocation.
+// Touches eden, and what the next collection is expected to copy into, just ahead of allocation.
 // Returns whether eden is half full.
 bool sizing_prepare_copy_reserve(sizing_policy *sizing);
 

@@ -7,6 +7,9 @@
 // So that a heap that stays small stays cheap.
 #define SMALL_PAGE_PREFIX_BYTES (4 * MIB)
 
+// Young space has no cards, and so only the first of the commit map's shadows.
+enum { YOUNG_SHADOWS = 2 };
+
 // What the limit leaves for the spaces. The side tables take 1/64 for marks, 2/128 for cards, 1/256
 // for breaks and 1/512 for offsets; work stacks may always have 1/256. One granule is held back
 // because compaction writes an object's new place before it frees the old.
@@ -40,15 +43,18 @@ bool spaces_init(heap_spaces *spaces, const scav_options *options, const type_ta
   lay_out(options, area_bytes);
   size_t total = 0;
   for (size_t i = 0; i < AREA_COUNT; i++) total += area_bytes[i];
-  spaces->reservation = os_reserve(total);
+  // A NaN box may hold fewer bits than the system's addresses have.
+  unsigned address_bits =
+      options->encoding.kind == SCAV_NAN_BOXED ? options->encoding.address_bits : 48;
+  spaces->reservation = os_reserve_below(total, (address)1 << address_bits);
   if (extent_is_empty(spaces->reservation) || !init_tables(spaces))
     return fail_with(error, SCAV_OUT_OF_MEMORY,
                      "cannot reserve %zu MiB of address space for limit=%zu MiB; lower the limit, "
                      "or raise the address space limit (ulimit -v)",
                      total / MIB, options->limit / MIB);
 
-  bool huge = options->limit >= LEAST_LIMIT_FOR_HUGE_PAGES && !options->no_huge_pages &&
-              !options->protect_evacuated;
+  spaces->allows_huge_pages = !options->no_huge_pages && !options->protect_evacuated;
+  bool huge = spaces->allows_huge_pages && options->limit >= LEAST_LIMIT_FOR_HUGE_PAGES;
   commit_map *commits = &spaces->commits;
   commits->granule = huge ? HUGE_PAGE_BYTES : BLOCK_BYTES;
   commits->budget = budget_within(options->limit, commits->granule);
@@ -120,8 +126,10 @@ bool spaces_commit(heap_spaces *spaces, extent range) {
 
 static void touch_block(heap_spaces *spaces, extent block) {
   os_touch(block);
-  if (block.start >= spaces->young.range.start) return;
-  os_touch(side_table_slice(&spaces->offsets.entries, block));
+  bool young = block.start >= spaces->young.range.start;
+  for (size_t table = 0; table < (young ? YOUNG_SHADOWS : MAX_SHADOWS); table++)
+    os_touch(side_table_slice(spaces->commits.shadows[table], block));
+  if (!young) os_touch(side_table_slice(&spaces->offsets.entries, block));
 }
 
 void spaces_touch(heap_spaces *spaces, extent range) {
@@ -136,6 +144,19 @@ void spaces_touch(heap_spaces *spaces, extent range) {
     spaces_unlock(spaces);
     if (!fits) return;
   }
+}
+
+void spaces_touch_whole(heap_spaces *spaces, extent range) {
+  const commit_map *commits = &spaces->commits;
+  spaces_lock(spaces);
+  size_t affordable = min_size(extent_bytes(range), commits->budget - commits->committed);
+  spaces_unlock(spaces);
+  extent pages = {range.start, align_down(range.start + affordable, HUGE_PAGE_BYTES)};
+  bool borrows_advice = spaces->allows_huge_pages && commits->granule < HUGE_PAGE_BYTES;
+  if (borrows_advice) os_advise_huge_pages(pages, true);
+  spaces_touch(spaces, range);
+  // The pages stay huge. But a block that is given back must not return as a whole one.
+  if (borrows_advice) os_advise_huge_pages(pages, false);
 }
 
 address spaces_take_scratch(heap_spaces *spaces, size_t bytes) {

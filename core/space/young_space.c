@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LEAST_GAP_BYTES = 256, GAP_TRIES = 4 };
+enum { LEAST_GAP_BYTES = 256, GAP_TRIES = 4, SPARE_TO_SPACE_BLOCKS = 4 };
 
 // The first block in `state` from `start` up to `end`, or zero.
 static address find_block(const young_space *young, address start, address end, block_state state) {
@@ -22,6 +22,16 @@ static address find_committed_free_block(const heap_spaces *spaces) {
   return block;
 }
 
+// Memory that changes hands is given back and faulted in again. Rather than take old space's in the
+// middle of a pause, survivors beyond those expected are promoted into it.
+static bool survivors_overflow(const heap_spaces *spaces) {
+  const young_space *young = &spaces->young;
+  const commit_map *commits = &spaces->commits;
+  return young->scavenging &&
+         young->used > young->copy_reserve + SPARE_TO_SPACE_BLOCKS * BLOCK_BYTES &&
+         commits->committed + commits->granule > commits->budget;
+}
+
 // The lowest free block, which keeps the space dense and its cache lines in use.
 static address choose_block(heap_spaces *spaces) {
   young_space *young = &spaces->young;
@@ -33,7 +43,7 @@ static address choose_block(heap_spaces *spaces) {
   if (commit_map_is_committed(&spaces->commits, block)) return block;
   address committed = find_committed_free_block(spaces);
   if (committed) return committed;
-  return spaces_commit(spaces, block_around(block)) ? block : 0;
+  return !survivors_overflow(spaces) && spaces_commit(spaces, block_around(block)) ? block : 0;
 }
 
 static bool start_block(heap_spaces *spaces) {

@@ -22,6 +22,7 @@ typedef struct young_space {
   extent unassigned;   // The rest of the newest block.
   gap_list gaps;
   size_t used;
+  size_t copy_reserve; // The survivors that the sizing policy has left room for.
   bool scavenging;
   bool protects_free_blocks;
 } young_space;
