@@ -47,6 +47,8 @@ class Result:
     objects: int = 0
     reclaimed_bytes: int = 0
     pause_ns: list[int] = field(default_factory=list)
+    trace_ns: list[int] = field(default_factory=list)
+    """Of each pause, the phase that copies or marks."""
     memcpy_ns: list[int] = field(default_factory=list)
 
     mutators: int = 1

@@ -6,10 +6,10 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from compare import bench, example_jvm, operations, pauses, programs, rows
+from compare import bench, example_jvm, markdown, operations, pauses, programs, rows
 from compare.bench import Case
 from compare.hotspot import COLLECTORS, FIRST_JDK_WITH_COMPACT_HEADERS, HotSpot, find_jdk
-from compare.plan import Plan
+from compare.plan import DEFAULT_PEERS, PEERS, Plan
 from compare.process import ROOT, CompareError, progress
 
 # A suite's rows come from `scav-bench --list`, so a new workload needs no change here.
@@ -59,12 +59,26 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add_list("--size", numbers, "SIZES", "numbers of objects, such as 2097152 or 2^21")
     add_list("--mutators", numbers, "COUNTS", "threads (default: 1, 2; programs also 8 per core)")
     add_list("--collector", names, "NAMES", f"HotSpot's to try (default: {', '.join(COLLECTORS)})")
+    add_list(
+        "--against",
+        names,
+        "PEERS",
+        "hotspot, boehm (default: both); self, for pauses Scav with one worker and for programs"
+        " Scav with a mutator per core; or none",
+    )
     add("--quick", action="store_true", help="fewer sizes and repeats; pauses tuned only")
     add("--tuning", type=name, choices=("tuned", "untuned", "both"), help="default: both")
     add("--repeats", type=number, metavar="N", help="timed pauses or runs of each row")
     add("--workers", type=number, metavar="N", help="collector threads, on every tuned side")
     add("--jvm", action="store_true", help="on Scav, run the Java twins in examples/jvm")
     add("--json", type=Path, metavar="FILE", help="also write the rows to FILE")
+    add(
+        "--markdown",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="run nothing, and print the rows of these JSON files as Markdown tables",
+    )
     add("--build", type=Path, metavar="DIR", help="use this build as it is, in place of making one")
     return parser.parse_args(arguments)
 
@@ -110,6 +124,9 @@ def prepare_hotspot(build: Path, collectors: Sequence[str]) -> HotSpot:
 def run_comparison(options: argparse.Namespace) -> None:
     require_known("suite", options.suites, list(SUITES))
     require_known("collector", options.collector, list(COLLECTORS))
+    require_known("peer", options.against, PEERS)
+    if options.jvm and options.against:
+        raise CompareError("--jvm compares with HotSpot alone, so it takes no --against")
     if options.json and (options.json.is_dir() or not options.json.parent.is_dir()):
         raise CompareError(f"cannot write a file at {options.json}")
     build = options.build or make_build(options.jvm)
@@ -136,6 +153,7 @@ def run_comparison(options: argparse.Namespace) -> None:
                 repeats=options.repeats,
                 workers=options.workers,
                 jvm=options.jvm,
+                peers=options.against or DEFAULT_PEERS,
             )
             for row in SUITES[suite](plan, [case for case in cases if case.suite == suite]):
                 found.append(row)  # noqa: PERF402 - one by one, so that a failure keeps the rest
@@ -150,7 +168,11 @@ def run_comparison(options: argparse.Namespace) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        run_comparison(parse(arguments))
+        options = parse(arguments)
+        if options.markdown:
+            print(markdown.to_markdown(markdown.read_entries(options.markdown)))
+        else:
+            run_comparison(options)
     except (CompareError, OSError) as error:
         progress(f"scripts/compare: {error}")
         return 1

@@ -95,9 +95,13 @@ def compare_variants(
 def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     if True not in plan.tunings:
         return
-    in_java = plan.hotspot.run(UNTUNED, "Operations").lines[-1].split()
+    in_java: list[str] = []
+    if "hotspot" in plan.peers:
+        in_java = plan.hotspot.run(UNTUNED, "Operations").lines[-1].split()
     boehm = plan.programs / "boehm-operations"
-    in_boehm = [case.workload for case in bench.list_cases(boehm)] if boehm.exists() else []
+    in_boehm: list[str] = []
+    if "boehm" in plan.peers and boehm.exists():
+        in_boehm = [case.workload for case in bench.list_cases(boehm)]
     table_sizes = plan.sizes or (QUICK_TABLE_SIZES if plan.quick else TABLE_SIZES)
     for name in dict.fromkeys(case.workload for case in cases):
         variants = [case for case in cases if case.workload == name]

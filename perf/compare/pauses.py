@@ -21,6 +21,7 @@ QUICK_SIZES = (1 << 14, 1 << 21)
 SIZES = (1 << 14, 1 << 18, 1 << 21)
 LINEARITY_SIZE = 1 << 24
 SMALLEST_OBJECT_BYTES = 16
+ONE_WORKER = "scav-one-worker"
 
 # A trial is short, so a set-up stays in the running unless it is clearly behind.
 NEAR_BEST_FACTOR = 1.25
@@ -182,19 +183,17 @@ def example_jvm_side(plan: Plan, contest: Contest) -> Side:
     return Side(example_jvm.NAME, [pause.ns for pause in timed_pauses(rounds[1:])])
 
 
-def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
-    contests: list[Contest] = []
-    for case in cases:
-        progress(f"Scav: {case}")
-        try:
-            contests.append(
-                Contest(case, run_scav(plan, case, "--repeats", repeats_for(plan, case)))
-            )
-        except CommandError as error:
-            if error.status != bench.STATUS_TOO_LARGE:
-                raise
-            progress(f"{case} is left out: {error.output}")
+def against_one_worker(plan: Plan, contest: Contest) -> Iterator[Row]:
+    case, ours = contest.case, contest.scav
+    alone = run_scav(replace(plan, workers=1), case, "--repeats", repeats_for(plan, case))
+    require_twins(case, ONE_WORKER, ours.checksum, alone.checksum)
+    yield Row(case, True, "pause", scav_side(ours), Side(ONE_WORKER, alone.pause_ns))
+    if case.suite == "full":
+        sides = Side("scav", ours.trace_ns), Side(ONE_WORKER, alone.trace_ns)
+        yield Row(case, True, "marking", *sides)
 
+
+def run_hotspot(plan: Plan, contests: Sequence[Contest]) -> None:
     sharing_a_jvm: defaultdict[tuple[int, ...], list[Contest]] = defaultdict(list)
     for contest in contests:
         scav = contest.scav
@@ -209,10 +208,30 @@ def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     for contest in contests:
         if not contest.finals:
             progress(f"{contest.case} has no peer: no set-up of HotSpot ran the intended pause")
+
+
+def compare_tuned(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
+    contests: list[Contest] = []
+    for case in cases:
+        progress(f"Scav: {case}")
+        try:
+            scav = run_scav(plan, case, "--repeats", repeats_for(plan, case))
+        except CommandError as error:
+            if error.status != bench.STATUS_TOO_LARGE:
+                raise
+            progress(f"{case} is left out: {error.output}")
+            continue
+        contests.append(Contest(case, scav))
+        if "self" in plan.peers:  # At once, since a machine's speed drifts.
+            yield from against_one_worker(plan, contests[-1])
+
+    if "hotspot" in plan.peers:
+        run_hotspot(plan, contests)
+    for contest in contests:
         ours = example_jvm_side(plan, contest) if plan.jvm else scav_side(contest.scav)
-        yield Row(
-            contest.case, True, "pause", ours, best(contest.finals) if contest.finals else None
-        )
+        if contest.finals or "self" not in plan.peers:
+            peer = best(contest.finals) if contest.finals else None
+            yield Row(contest.case, True, "pause", ours, peer)
         if contest.scav.memcpy_ns:
             yield Row(contest.case, True, "pause", ours, Side("memcpy", contest.scav.memcpy_ns))
 
@@ -228,6 +247,8 @@ def compare_untuned(plan: Plan, case: Case) -> Iterator[Row]:
     rss: list[int] = []
     for _ in range(plan.repeats or (3 if plan.quick else 5)):
         ours.append(run_scav(replace(plan, workers=None), case, "--untuned"))
+        if "hotspot" not in plan.peers:
+            continue
         finished = plan.hotspot.run(
             UNTUNED, "-Xlog:gc", "Pauses", "untuned", 1, *java_arguments(case)
         )
@@ -237,8 +258,8 @@ def compare_untuned(plan: Plan, case: Case) -> Iterator[Row]:
         rss.append(max(0, finished.peak_rss - plan.hotspot.idle_rss(UNTUNED)))
     our_pauses = Side("scav", [result.pause_ns[0] for result in ours])
     our_rss = Side("scav", [result.peak_rss for result in ours])
-    yield Row(case, False, metric, our_pauses, Side(UNTUNED.name, pause_ns))
-    yield Row(case, False, "rss", our_rss, Side(UNTUNED.name, rss))
+    yield Row(case, False, metric, our_pauses, Side(UNTUNED.name, pause_ns) if pause_ns else None)
+    yield Row(case, False, "rss", our_rss, Side(UNTUNED.name, rss) if rss else None)
 
 
 def at_sizes(cases: Sequence[Case], sizes: Sequence[int]) -> list[Case]:

@@ -1,9 +1,13 @@
 """What the user asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from compare.hotspot import HotSpot
+
+DEFAULT_PEERS = ("hotspot", "boehm")
+PEERS = (*DEFAULT_PEERS, "self", "none")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Plan:
     workers: int | None
     jvm: bool = False
     """Whether Scav's side is the Java twin on examples/jvm."""
+    peers: Sequence[str] = DEFAULT_PEERS
 
     @property
     def scav_bench(self) -> Path:

@@ -16,6 +16,8 @@ from compare.process import CommandError, progress
 from compare.rows import Row, Side, best, require_twins
 
 THREADS_PER_PROCESSOR_OVERSUBSCRIBED = 8
+MOST_MUTATORS = 1024
+MUTATOR_PER_CORE = "scav-mutator-per-core"
 
 
 @dataclass(frozen=True)
@@ -112,26 +114,38 @@ def unless_out_of_memory(case: Case, name: str, start: Callable[[], Process]) ->
         return []
 
 
+def processors() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def run_scav(plan: Plan, case: Case, tuned: bool) -> Result:
+    workers = plan.workers if tuned else None
+    return bench.measure(plan.scav_bench, native_arguments(plan, case), workers)
+
+
 def compare_case(plan: Plan, case: Case, tuned: bool) -> Iterator[Row]:
     progress(f"{case}, mutators {case.mutators}")
-    workers = plan.workers if tuned else None
-    scav = bench.measure(plan.scav_bench, native_arguments(plan, case), workers)
+    scav = run_scav(plan, case, tuned)
     ours = native_process(plan, "scav", scav)
 
+    itself: list[Process] = []
+    if "self" in plan.peers and case.mutators > processors():
+        fewer = run_scav(plan, replace(case, mutators=processors()), tuned)
+        itself.append(native_process(plan, MUTATOR_PER_CORE, fewer))
     hotspot: list[Process] = []
-    for setup in plan.hotspot.setups if tuned else [UNTUNED]:
-        start = partial(run_hotspot, plan, case, scav, setup)
-        hotspot += unless_out_of_memory(case, setup.name, start)
+    if "hotspot" in plan.peers:
+        for setup in plan.hotspot.setups if tuned else [UNTUNED]:
+            start = partial(run_hotspot, plan, case, scav, setup)
+            hotspot += unless_out_of_memory(case, setup.name, start)
     boehm: list[Process] = []
-    if plan.boehm_bench.exists():
+    if "boehm" in plan.peers and plan.boehm_bench.exists():
         boehm = unless_out_of_memory(case, "boehm", partial(run_boehm, plan, case, scav, tuned))
 
     measured = replace(case, size=scav.size)
     # In a fixed, pre-touched heap, resident memory says little; it is reported all the same.
     for metric in (*TIME_METRICS, "rss"):
-        peers = [
-            best([process.side(metric) for process in kind]) for kind in (hotspot, boehm) if kind
-        ]
+        kinds = filter(None, (hotspot, boehm, itself))
+        peers = [best([process.side(metric) for process in kind]) for kind in kinds]
         for peer in peers:
             yield Row(measured, tuned, metric, ours.side(metric), peer)
         if not peers:
@@ -142,14 +156,15 @@ def compare(plan: Plan, cases: Sequence[Case]) -> Iterator[Row]:
     if plan.jvm:
         yield from example_jvm.compare_programs(plan, cases)
         return
-    if not plan.boehm_bench.exists():
+    if "boehm" in plan.peers and not plan.boehm_bench.exists():
         progress(f"Boehm is left out: there is no {plan.boehm_bench}, which needs libgc 8.2")
-    oversubscribed = THREADS_PER_PROCESSOR_OVERSUBSCRIBED * len(os.sched_getaffinity(0))
+    oversubscribed = min(THREADS_PER_PROCESSOR_OVERSUBSCRIBED * processors(), MOST_MUTATORS)
+    counts = (oversubscribed,) if set(plan.peers) == {"self"} else (1, 2, oversubscribed)
     for case in cases:
         tuned = case.variant != "default"
         if tuned in plan.tunings:
             for size in [case.size] if case.own_size or not plan.sizes else plan.sizes:
-                for mutators in plan.mutators or (1, 2, min(oversubscribed, 1024)):
+                for mutators in plan.mutators or counts:
                     yield from compare_case(
                         plan, replace(case, size=size, mutators=mutators), tuned
                     )

@@ -11,6 +11,7 @@ from compare.process import CompareError
 
 UNITS = {
     "pause": "ms",
+    "marking": "ms",
     "total_pause": "ms",
     "p99_pause": "ms",
     "wall": "ms",
