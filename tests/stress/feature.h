@@ -25,6 +25,8 @@ typedef struct feature {
   void (*after_check)(void);
   // Optional. The heap's hook of that name.
   void (*on_collection)(const scav_event *event);
+  // Optional. Runs in a forked child, to stop sharing memory with its parent.
+  void (*after_fork)(void);
   // Optional. Runs once, after the last collection, to free what the feature still holds.
   void (*finish)(scav_thread *thread);
   // Optional. Runs once the heap has been destroyed.
@@ -37,6 +39,7 @@ extern const feature callbacks_feature;
 extern const feature code_feature;
 extern const feature collections_feature;
 extern const feature forest_feature;
+extern const feature fork_feature;
 extern const feature globals_feature;
 extern const feature handles_feature;
 extern const feature identity_feature;

@@ -8,6 +8,7 @@ const feature *const features[] = {
     &code_feature,
     &collections_feature,
     &forest_feature,
+    &fork_feature,
     &globals_feature,
     &handles_feature,
     &identity_feature,

@@ -23,22 +23,30 @@ static piece pieces[PIECES];
 static char *areas[AREA_KINDS];
 static char *second_mapping;
 
-static char *map_area(int protection, int file) {
-  char *area = mmap(NULL, AREA_BYTES, protection,
-                    file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, file, 0);
+// `at` is NULL, or an area to replace.
+static char *map_area(char *at, int protection, int file) {
+  int flags = (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED) | (at != NULL ? MAP_FIXED : 0);
+  char *area = mmap(at, AREA_BYTES, protection, flags, file, 0);
   REQUIRE(area != MAP_FAILED, "could not map memory for code");
   return area;
 }
 
+// Puts both mappings on a new file, which keeps their contents.
+static void map_twice(void) {
+  int file = memfd_create("code", 0);
+  REQUIRE(file >= 0 && write(file, second_mapping, AREA_BYTES) == AREA_BYTES,
+          "could not make a file for code");
+  areas[MAPPED_TWICE] = map_area(areas[MAPPED_TWICE], PROT_READ, file);
+  map_area(second_mapping, PROT_READ | PROT_WRITE, file);
+  close(file);
+}
+
 static void start(scav_thread *thread, random_source *random) {
   (void)thread, (void)random;
-  int file = memfd_create("code", 0);
-  REQUIRE(file >= 0 && ftruncate(file, AREA_BYTES) == 0, "could not make a file for code");
-  areas[WRITABLE] = map_area(PROT_READ | PROT_WRITE, -1);
-  areas[MAPPED_TWICE] = map_area(PROT_READ, file);
-  areas[PROTECTED] = map_area(PROT_READ, -1);
-  second_mapping = map_area(PROT_READ | PROT_WRITE, file);
-  close(file);
+  areas[WRITABLE] = map_area(NULL, PROT_READ | PROT_WRITE, -1);
+  areas[PROTECTED] = map_area(NULL, PROT_READ, -1);
+  second_mapping = map_area(NULL, PROT_READ, -1);
+  map_twice();
 }
 
 static char *place_in(char *area, const piece *which) {
@@ -106,4 +114,5 @@ static void change_run(mutator *self) {
 
 static const operation operations[] = {{.run = change_run, .weight = 30}, {0}};
 
-const feature code_feature = {.operations = operations, .start = start, .trace = trace};
+const feature code_feature = {
+    .operations = operations, .start = start, .trace = trace, .after_fork = map_twice};
