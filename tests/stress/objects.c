@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { SELF_WORD, RECORD_WORD, CUSTOM_RESERVED_WORDS };
 enum { TYPES_PER_LAYOUT = 12, PLAIN_TYPE = TYPES_PER_LAYOUT - 1, LAYOUTS = SCAV_CUSTOM + 1 };
@@ -185,38 +186,54 @@ place object_place(const model_object *object, size_t index) {
   return at;
 }
 
+// What the raw words of an object follow from. Checking them is most of a run's work, so it is
+// kept in registers.
+typedef struct raw_data {
+  scav_value *words;
+  uint64_t serial;
+  scav_value decoy;
+  bool fill;
+} raw_data;
+
 // Half of all raw words look like references to young objects.
-static scav_value raw_word(const model_object *object, size_t word) {
-  uint64_t bits = scramble(object->serial << 24 | word);
-  return bits % 2 == 0 ? (scav_value)object->birth_address : bits;
+static inline scav_value raw_word(raw_data data, size_t word) {
+  uint64_t bits = scramble(data.serial << 24 | word);
+  return bits % 2 == 0 ? data.decoy : bits;
 }
 
-static void fill_or_check_word(const model_object *object, size_t word, size_t bytes, bool fill) {
-  scav_value *data = (scav_value *)object->address + word;
-  scav_value expected = raw_word(object, word);
-  if (fill) __builtin_memcpy(data, &expected, bytes);
-  REQUIRE(__builtin_memcmp(data, &expected, bytes) == 0,
-          "word %zu of object %" PRIu64 " (%s), at %p, has changed", word, object->serial,
-          object->type->name, object->address);
+// Returns whether the word is right.
+static inline bool fill_or_check_word(raw_data data, size_t word) {
+  if (data.fill) data.words[word] = raw_word(data, word);
+  return data.words[word] == raw_word(data, word);
 }
 
-// Long raw arrays are sampled after their start, so that a check stays quick.
+static bool fill_or_check_tail(raw_data data, size_t word, size_t bytes) {
+  scav_value expected = raw_word(data, word);
+  if (data.fill) memcpy(&data.words[word], &expected, bytes);
+  return memcmp(&data.words[word], &expected, bytes) == 0;
+}
+
+// Long raw arrays are sampled between their two ends, so that a check stays quick.
 static void fill_or_check_raw_data(const model_object *object, bool fill) {
   const model_type *type = object->type;
+  raw_data data = {object->address, object->serial, (scav_value)object->birth_address, fill};
   size_t fixed_words = type->spec.size / 8;
+  size_t bytes = payload_bytes(object);
+  size_t words = bytes / 8;
+  bool is_right = bytes % 8 == 0 || fill_or_check_tail(data, words, bytes % 8);
   for (size_t word = type->reserved_words; word < fixed_words; word++)
-    if (!type->is_slot[word]) fill_or_check_word(object, word, 8, fill);
-  size_t words = payload_bytes(object) / 8;
+    if (!type->is_slot[word]) is_right &= fill_or_check_word(data, word);
   if (type->spec.layout == SCAV_RAW_ARRAY)
     for (size_t word = fixed_words; word < words; word += word < 64 || word + 64 > words ? 1 : 61)
-      fill_or_check_word(object, word, 8, fill);
-  fill_or_check_word(object, words, payload_bytes(object) % 8, fill);
+      is_right &= fill_or_check_word(data, word);
+  REQUIRE(is_right, "the raw data of object %" PRIu64 " (%s), at %p, has changed", object->serial,
+          type->name, object->address);
 }
 
 static void check_zeroed(const model_object *object) {
   const unsigned char *bytes = object->address;
   size_t size = payload_bytes(object);
-  REQUIRE(size == 0 || (bytes[0] == 0 && __builtin_memcmp(bytes, bytes + 1, size - 1) == 0),
+  REQUIRE(size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0),
           "a new %s of %zu bytes, at %p, is not zeroed", object->type->name, size, object->address);
 }
 
