@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // A round's operations are too few to fill the table.
-enum { MAX_OBJECTS = 1 << 22, LOCK_COUNT = 61, CENSUS_PARTS = 3 };
+enum { MAX_OBJECTS = 1 << 22, LOCK_COUNT = 61, CENSUS_PARTS = 3, RAW_DATA_PERIOD = 8 };
 
 static pthread_mutex_t locks[LOCK_COUNT];
 
@@ -103,8 +103,12 @@ void model_reach_table(const root_table *table) {
 static void follow_references(size_t next) {
   do {
     for (; next < reached_count; next++) {
-      const model_object *object = reached[next];
-      check_contents(object);
+      model_object *object = reached[next];
+      check_identity(object);
+      // Damage to an object that stays where it is lasts, so it can be found a few pauses later.
+      if (object->address != object->checked_address || pauses % RAW_DATA_PERIOD == 0)
+        check_raw_data(object);
+      object->checked_address = object->address;
       for (size_t i = 0; i < object->slot_count; i++) {
         model_object *target = check_place(object_place(object, i)).target;
         if (holds_strongly(object, i)) model_reach(target);

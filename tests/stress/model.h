@@ -27,6 +27,7 @@ struct model_object {
   size_t heap_bytes;
   void *address; // NULL once the collector has found it dead.
   void *birth_address;
+  void *checked_address; // Where it was after the last pause that it was reachable in.
   bool non_moving;
   bool awaits_delivery; // As SCAV_CLEARED.
   bool is_tagged;

@@ -265,7 +265,7 @@ model_object *adopt_object(scav_thread *thread, void *address, const model_type 
   return object;
 }
 
-void check_contents(const model_object *object) {
+void check_identity(const model_object *object) {
   const model_type *type = object->type;
   void *const *address = object->address;
   const char *problem = NULL;
@@ -283,5 +283,11 @@ void check_contents(const model_object *object) {
     problem = "is another object";
   REQUIRE(problem == NULL, "object %" PRIu64 " (%s), at %p, %s", object->serial, type->name,
           object->address, problem);
-  fill_or_check_raw_data(object, false);
+}
+
+void check_raw_data(const model_object *object) { fill_or_check_raw_data(object, false); }
+
+void check_contents(const model_object *object) {
+  check_identity(object);
+  check_raw_data(object);
 }

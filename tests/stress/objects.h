@@ -43,7 +43,9 @@ model_object *adopt_object(scav_thread *thread, void *address, const model_type 
 place object_place(const model_object *object, size_t index);
 size_t payload_bytes(const model_object *object);
 
-// Checks all but the slots.
+// The first checks the type, length, place and reserved words, and the last does both.
+void check_identity(const model_object *object);
+void check_raw_data(const model_object *object);
 void check_contents(const model_object *object);
 
 // Reports adjacent slots, in the form of the visitor that `choice` picks.

@@ -6,6 +6,8 @@
 
 // The mean size of a piece is PIECE_WORDS / 2.
 enum { PIECE_WORDS = 4096, MOST_BYTES = 32 << 20, LONGEST_RUN_BITS = 8 };
+// A full heap collects all the time. After this many pauses the ballast goes, to end the round.
+enum { MOST_PAUSES = 300 };
 
 static root_table ballast;
 
@@ -26,7 +28,7 @@ static model_value make_piece(mutator *self) {
 }
 
 static void replace_run(mutator *self) {
-  bool drops = one_in(&self->random, 6);
+  bool drops = one_in(&self->random, 6) || model_pauses() > MOST_PAUSES;
   size_t first = random_below(&self->random, ballast.count);
   size_t end = first + random_size(&self->random, LONGEST_RUN_BITS);
   for (size_t index = first; index <= end && index < ballast.count; index++) {
