@@ -1,13 +1,14 @@
 """The faults of faults.toml, and how one is applied to a source file."""
 
 import re
+import subprocess
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 
 class StaleFault(Exception):
-    """The source no longer has the one place that a fault changes."""
+    """A fault no longer fits the source."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Fault:
         if count != 1:
             raise StaleFault(f"{self.file} has `{self.old}` {count} times, not once")
         return text
+
+    def check(self, root: Path) -> None:
+        """Raises StaleFault unless the fault applies, and the result is still C."""
+        compiler = ["cc", "-std=c11", "-D_GNU_SOURCE", "-Werror=implicit", "-fsyntax-only"]
+        done = subprocess.run(
+            [*compiler, "-I", root, "-I", root / "include", "-x", "c", "-"],
+            input=self.faulty_text(root),
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode != 0:
+            raise StaleFault(f"{self.file} does not compile with it:\n{done.stderr}")
 
 
 def load_faults() -> dict[str, Fault]:

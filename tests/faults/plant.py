@@ -113,7 +113,7 @@ def report(fault: Fault, verdict: str) -> None:
 
 def is_applicable(fault: Fault) -> bool:
     try:
-        fault.faulty_text(ROOT)
+        fault.check(ROOT)
     except StaleFault as stale:
         report(fault, f"NO LONGER APPLIES: {stale}")
         return False

@@ -13,17 +13,19 @@ class Catalogue(unittest.TestCase):
         self.assertGreaterEqual(len(faults), 12)
         for fault in faults.values():
             with self.subTest(fault.name):
+                fault.check(ROOT)
                 self.assertTrue(fault.faulty_text(ROOT) != (ROOT / fault.file).read_text())
 
-    def test_a_fault_needs_exactly_one_place(self) -> None:
+    def test_a_fault_needs_exactly_one_place_and_must_compile(self) -> None:
         fault = next(iter(load_faults().values()))
         for stale in (
             replace(fault, old="no such text"),
             replace(fault, old=";"),
+            replace(fault, new="no_such_function();"),
             replace(fault, file="no/such/file.c"),
         ):
             with self.assertRaises(StaleFault):
-                stale.faulty_text(ROOT)
+                stale.check(ROOT)
 
 
 if __name__ == "__main__":

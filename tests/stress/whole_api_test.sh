@@ -5,11 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")"
 headers=(../../include/scav/*.h)
 
-# Only scav_heap_create, scav_scope_push, scav_visit_slot and SCAV_STRUCT_TYPE call these.
-indirect=(scav_abi_check scav_heap_create_unchecked scav_scope_grow scav_visitor_flush
-  scav_type_name_field)
+# The slow paths and helpers of inline functions and macros that the harness uses.
+indirect=(scav_abi_check scav_heap_create_unchecked scav_scope_grow scav_scope_unbalanced
+  scav_visitor_flush scav_type_name_field)
 
-without_comments() { sed 's|//.*||' "$@" | tr '\n' ' '; }
+without_comments() { sed 's|//.*||; s/__attribute__((.*))//' "$@" | tr '\n' ' '; }
 
 declared=$(without_comments "${headers[@]}" | grep -oE 'SCAV_API [^#;(]*\(' |
   grep -oE 'scav_\w+\($' | tr -d '(' | sort -u)
