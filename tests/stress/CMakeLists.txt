@@ -1,6 +1,7 @@
 file(GLOB stress_sources CONFIGURE_DEPENDS *.c operations/*.c)
 add_executable(scav-stress ${stress_sources})
 target_link_libraries(scav-stress PRIVATE scav_internal)
+target_compile_definitions(scav-stress PRIVATE SCAV_TESTS_SANITIZED=$<BOOL:${SCAV_SANITIZE}>)
 
 function(add_stress_test name)
   add_test(NAME Stress.${name} COMMAND ${ARGN})

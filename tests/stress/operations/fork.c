@@ -10,15 +10,6 @@
 
 enum { CHILD_TURNS = 30 };
 
-// TSan ends a child that starts a thread.
-#if defined(__SANITIZE_THREAD__)
-#define CHILD_MAY_GO_ON false
-#elif defined(__has_feature)
-#define CHILD_MAY_GO_ON !__has_feature(thread_sanitizer)
-#else
-#define CHILD_MAY_GO_ON true
-#endif
-
 static bool is_child;
 
 static void go_on_in_child(mutator *self) {
@@ -40,7 +31,8 @@ static void fork_and_wait(mutator *self) {
   pid_t child = fork();
   REQUIRE(child >= 0, "could not fork");
   if (child == 0) {
-    if (CHILD_MAY_GO_ON && this_round.settings.mutators == 1) go_on_in_child(self);
+    // The sanitizers' own locks and threads do not survive a fork.
+    if (!SCAV_TESTS_SANITIZED && this_round.settings.mutators == 1) go_on_in_child(self);
     _exit(0);
   }
   int status = 0;
