@@ -246,7 +246,7 @@ static address take_cleared(const scav_thread *thread) {
   word *slot = word_at(queue_slot_of(thread->heap, object));
   address next = *slot & thread->address_mask;
   store->cleared = next == object ? 0 : next;
-  *slot = 0;
+  STORE_RELAXED(slot, 0); // Another thread's scav_barrier_object may be reading it.
   return object;
 }
 
