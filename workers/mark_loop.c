@@ -17,6 +17,7 @@ typedef struct mark_loop {
   bool alone;
   mark_bitmap bitmap;
   const shape *shapes;
+  type_info *const *types;
   // Marks gather here while objects lie in one cell, and are then written together. That takes one
   // atomic instruction for a run of neighbours.
   uint64_t *cell;
@@ -118,11 +119,37 @@ ALWAYS_INLINE bool mark_wide_struct(mark_loop *loop, address object, shape packe
   return true;
 }
 
-ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
+ALWAYS_INLINE bool mark_sized(mark_loop *loop, address object, shape packed) {
   address start = object - (size_t)2 * WORD_BYTES;
   move_to_cell(loop, start);
-  if (!mark_words(loop, start, 2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES))
-    return false;
+  return mark_words(loop, start,
+                    2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES);
+}
+
+// A callback's reports reach the bitmap only if the stack overflows, and marks that are still
+// gathered then cost a second scan at worst. But a plain store must not undo what was marked.
+ALWAYS_INLINE void scan_custom(mark_loop *loop, address object, word header) {
+  worker *self = loop->trace.self;
+  visitor *visit = &self->field_visitor;
+  if (loop->alone) write_marks(loop);
+  save_stack(&loop->trace);
+  begin_custom_visit(visit, loop->types[header_type(header)], object);
+  bool unshared = restore_stack(&loop->trace);
+  for (const scav_reported_slot *report = visit->head.next; report != visit->batch; report--)
+    *loop->trace.top++ =
+        (work_entry){0, scav_decode_as(filter_of(loop), loop->kind, report[-1].value)};
+  visit->head.next = visit->batch;
+  end_custom_visit(visit);
+  if (UNLIKELY(!unshared || loop->trace.top > self->stack.limit)) {
+    if (!loop->alone) write_marks(loop);
+    loop->words_left = 0;
+    loop->cell = loop->no_cell;
+  }
+  if (loop->alone) read_marks(loop);
+}
+
+ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
+  if (!mark_sized(loop, object, packed)) return false;
   if (shape_form(packed) == SHAPE_REFERENCE_ARRAY)
     push_slots(loop, array_elements(object, array_fixed_words(packed) * WORD_BYTES));
   push_unmarked(loop, object, array_references(packed));
@@ -135,8 +162,11 @@ ALWAYS_INLINE bool mark_and_scan(mark_loop *loop, address object) {
   if (UNLIKELY(header & (HEADER_PINNED | HEADER_PENDING))) return false;
   shape packed = LOAD_RELAXED(&loop->shapes[header_type(header)]); // See type_owner.h.
   switch (shape_form(packed)) {
-  case SHAPE_GENERAL:
-  case SHAPE_CUSTOM: return false;
+  case SHAPE_GENERAL: return false;
+  case SHAPE_CUSTOM:
+    if (!mark_sized(loop, object, packed)) return false;
+    scan_custom(loop, object, header);
+    return true;
   case 1: return mark_tiny_struct(loop, object, packed, 1);
   case 2: return mark_tiny_struct(loop, object, packed, 2);
   case 3: return mark_tiny_struct(loop, object, packed, 3);
@@ -169,6 +199,7 @@ ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool al
                     .alone = alone,
                     .bitmap = self->heap->spaces.marks,
                     .shapes = self->heap->types.shapes,
+                    .types = self->heap->types.infos,
                     .cell = &no_cell,
                     .no_cell = &no_cell,
                     .wide = wide,

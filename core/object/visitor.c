@@ -131,10 +131,6 @@ void visit_fields(visitor *self, const type_info *type, address object, extent w
 
 bool visit_custom(visitor *self, const type_info *type, address object) {
   visitor_finish(self);
-  self->custom_owner = object;
-  self->saw_young = false;
-  type->scan((void *)object, &self->head);
-  visitor_finish(self);
-  self->custom_owner = 0;
-  return self->saw_young;
+  begin_custom_visit(self, type, object);
+  return end_custom_visit(self);
 }

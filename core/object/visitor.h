@@ -64,8 +64,23 @@ bool visit_pointer_slot(visitor *self, scav_slot *slot);
 // Visits the slots of an object that is not custom, as far as they lie `within`.
 void visit_fields(visitor *self, const type_info *type, address object, extent within);
 
-// Runs a custom object's callback and finishes the visit. Returns whether a target that was traced
-// at once is still young: no card covers its slot, so the object's own must stand for it.
+// Runs a custom object's callback, with an empty batch. A hot loop then takes from the batch
+// itself.
+ALWAYS_INLINE void begin_custom_visit(visitor *self, const type_info *type, address object) {
+  self->custom_owner = object;
+  self->saw_young = false;
+  type->scan((void *)object, &self->head);
+}
+
+// Finishes with what is left in the batch. Returns whether a target that was traced at once is
+// still young: no card covers its slot, so the object's own must stand for it.
+ALWAYS_INLINE bool end_custom_visit(visitor *self) {
+  visitor_finish(self);
+  self->custom_owner = 0;
+  return self->saw_young;
+}
+
+// Both.
 bool visit_custom(visitor *self, const type_info *type, address object);
 
 // One or the other, for the whole object.

@@ -64,14 +64,28 @@ typedef struct update_loop {
   const heap_spaces *spaces;
 } update_loop;
 
-ALWAYS_INLINE void update_slot(const update_loop *loop, address slot) {
-  scav_value value = *word_at(slot);
-  if (!scav_filter_accepts_as(&loop->filter, loop->kind, value)) return;
+// For a value that the filter accepted. Returns whether its target is still young.
+ALWAYS_INLINE bool update_reference(const update_loop *loop, address slot, scav_value value) {
   address object = scav_decode_as(&loop->filter, loop->kind, value);
-  if (loop->kind == SCAV_NAN_BOXED && is_in_transit(object)) return;
+  if (loop->kind == SCAV_NAN_BOXED && is_in_transit(object)) return false;
   address moved = break_table_relocate(&loop->breaks, &loop->marks, object);
   *word_at(slot) = redirect(value, object, moved);
-  if (UNLIKELY(moved >= loop->young_start)) spaces_remember(loop->spaces, slot);
+  if (LIKELY(moved < loop->young_start)) return false;
+  spaces_remember(loop->spaces, slot);
+  return true;
+}
+
+ALWAYS_INLINE void update_slot(const update_loop *loop, address slot) {
+  scav_value value = *word_at(slot);
+  if (scav_filter_accepts_as(&loop->filter, loop->kind, value)) update_reference(loop, slot, value);
+}
+
+ALWAYS_INLINE void update_custom(const update_loop *loop, visitor *visit, address object) {
+  begin_custom_visit(visit, type_of(loop->spaces->types, object), object);
+  const scav_reported_slot *end = visit->head.next;
+  for (const scav_reported_slot *report = visit->head.next = visit->batch; report != end; report++)
+    if (update_reference(loop, (address)report->slot, report->value)) visit->saw_young = true;
+  if (end_custom_visit(visit)) spaces_remember(loop->spaces, object);
 }
 
 ALWAYS_INLINE void update_fields(const update_loop *loop, address object, uint64_t references) {
@@ -144,6 +158,8 @@ ALWAYS_INLINE address update_object(worker *self, const update_loop *loop, const
   if (shape_form(packed) == SHAPE_REFERENCE_ARRAY) {
     extent slots = array_elements(object, array_fixed_words(packed) * WORD_BYTES);
     for (address slot = slots.start; slot < slots.end; slot += WORD_BYTES) update_slot(loop, slot);
+  } else if (shape_form(packed) == SHAPE_CUSTOM) {
+    update_custom(loop, &self->field_visitor, object);
   } else if (shape_form(packed) != SHAPE_RAW_ARRAY) {
     return update_unusual(self, object, origins);
   }
