@@ -9,8 +9,7 @@
 
 #include <string.h>
 
-// Objects that follow each other mostly have one age. So the loop copies in runs of one age, with
-// that age's buffer in a register, and does the accounting only between runs.
+// The current copy_run, held in registers.
 typedef struct copy_loop {
   trace_loop trace;
   scav_encoding_kind kind; // Constant in one specialisation, like `alone`.
@@ -26,6 +25,7 @@ typedef struct candidate {
   address object;
   word header;
   shape packed;
+  bool exclusive; // No other worker can claim it.
 } candidate;
 
 // What a step leaves the loop to do.
@@ -41,35 +41,37 @@ ALWAYS_INLINE bool is_tenuring(const copy_loop *loop) {
   return loop->age >= manager_of(loop)->tenuring_age;
 }
 
-ALWAYS_INLINE promotion_buffer *buffer_of(const copy_loop *loop) {
-  return is_tenuring(loop) ? &manager_of(loop)->old : &manager_of(loop)->survivor;
-}
-
 ALWAYS_INLINE void begin_run(copy_loop *loop) {
-  const promotion_buffer *buffer = buffer_of(loop);
+  promotion_manager *manager = manager_of(loop);
+  promotion_buffer *buffer = is_tenuring(loop) ? &manager->old : &manager->survivor;
+  manager->run.buffer = buffer;
+  manager->run.age = loop->age >> AGE_SHIFT;
   loop->top = buffer->top;
-  loop->end = min_size(buffer->end, buffer->top + (size_t)manager_of(loop)->bytes_until_poll);
+  loop->end = min_size(buffer->end, buffer->top + (size_t)manager->bytes_until_poll);
 }
 
 ALWAYS_INLINE void end_run(const copy_loop *loop) {
-  promotion_buffer *buffer = buffer_of(loop);
-  size_t bytes = loop->top - buffer->top;
-  buffer->top = loop->top;
-  manager_of(loop)->copied.bytes[loop->age >> AGE_SHIFT] += bytes;
-  manager_of(loop)->bytes_until_poll -= (ptrdiff_t)bytes;
+  manager_of(loop)->run.top = loop->top;
+  settle_copy_run(manager_of(loop));
 }
 
-// Work other than copying goes between these two. It counts as `words` towards the next poll.
+// Work other than copying goes between `suspend` and `resume`.
 ALWAYS_INLINE void suspend(const copy_loop *loop) {
-  end_run(loop);
+  manager_of(loop)->run.top = loop->top;
   save_stack(&loop->trace);
+  if (!loop->alone) lease_pause(&manager_of(loop)->lease);
 }
 
+// That work counts as `words` towards the next poll. If there was none, the run can go on.
 ALWAYS_INLINE step resume(copy_loop *loop, size_t words) {
-  ptrdiff_t left = manager_of(loop)->bytes_until_poll -= (ptrdiff_t)(words * WORD_BYTES);
+  promotion_manager *manager = manager_of(loop);
+  if (!loop->alone) lease_resume(&manager->lease);
   bool unshared = restore_stack(&loop->trace);
+  if (words == 0 && LIKELY(manager->run.buffer) && LIKELY(unshared)) return GO_ON;
+  settle_copy_run(manager);
+  manager->bytes_until_poll -= (ptrdiff_t)(words * WORD_BYTES);
   begin_run(loop);
-  return unshared && left > 0 ? GO_ON : STOP;
+  return unshared && manager->bytes_until_poll > 0 ? GO_ON : STOP;
 }
 
 ALWAYS_INLINE void update_slot(const copy_loop *loop, address slot, address copy) {
@@ -102,7 +104,7 @@ ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_byt
                               size_t payload_bytes) {
   worker *self = loop->trace.self;
   address copy = loop->top + prefix_bytes;
-  if (loop->alone) {
+  if (from.exclusive) {
     STORE_RELAXED(header_of(from.object), copy + HEADER_FORWARDED);
   } else {
     if (UNLIKELY(self->promotion.delays)) fault_delay_slow(&self->heap->faults);
@@ -197,10 +199,22 @@ ALWAYS_INLINE void push_elements(copy_loop *loop, address object, address copy, 
   }
 }
 
-ALWAYS_INLINE step scan_custom(copy_loop *loop, address copy) {
+// Pushes the reported slots that lie in the new copy, which nobody can have updated yet.
+ALWAYS_INLINE step scan_custom(copy_loop *loop, word header, extent copy) {
+  worker *self = loop->trace.self;
+  visitor *visit = &self->field_visitor;
   suspend(loop);
-  promotion_manager_scan(loop->trace.self, copy);
-  return resume(loop, 0);
+  begin_custom_visit(visit, manager_of(loop)->types[header_type(header)], copy.start);
+  work_entry *top = self->stack.top;
+  scav_reported_slot *report = visit->head.next;
+  for (; report != visit->batch && extent_holds(copy, (address)report[-1].slot); report--)
+    *top++ = (work_entry){(address)report[-1].slot, object_in(loop, report[-1].value)};
+  visit->head.next = report;
+  self->stack.top = top;
+  if (UNLIKELY(end_custom_visit(visit))) spaces_remember(&self->heap->spaces, copy.start);
+  step next = resume(loop, 0);
+  // A callback may report more slots than its object has words.
+  return LIKELY(loop->trace.top <= self->stack.limit) ? next : STOP;
 }
 
 // Arrays, and custom objects.
@@ -212,7 +226,7 @@ ALWAYS_INLINE step copy_sized(copy_loop *loop, candidate from, unsigned form) {
   if (!copy) return GO_ON;
   word_at(copy)[-2] = size_word(length);
   copy_words(copy, from.object, bytes);
-  if (form == SHAPE_CUSTOM) return scan_custom(loop, copy);
+  if (form == SHAPE_CUSTOM) return scan_custom(loop, from.header, (extent){copy, copy + bytes});
   if (form == SHAPE_REFERENCE_ARRAY) push_elements(loop, from.object, copy, from.packed);
   if (UNLIKELY(array_references(from.packed)))
     push_fields(loop, from.object, copy, array_references(from.packed));
@@ -220,7 +234,7 @@ ALWAYS_INLINE step copy_sized(copy_loop *loop, candidate from, unsigned form) {
 }
 
 ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
-  candidate from = {entry.slot, entry.object, load_header(entry.object), 0};
+  candidate from = {entry.slot, entry.object, load_header(entry.object), 0, false};
   if ((from.header & (HEADER_FLAGS | HEADER_AGE_MASK)) != loop->age) {
     if (from.header & HEADER_FORWARDED) {
       update_slot(loop, from.slot, forwardee(from.header));
@@ -233,6 +247,13 @@ ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
     end_run(loop);
     loop->age = from.header & HEADER_AGE_MASK;
     begin_run(loop);
+  }
+  block_lease *lease = &manager_of(loop)->lease;
+  from.exclusive = loop->alone || lease_covers(lease, from.object);
+  if (!from.exclusive && UNLIKELY(!block_is_shared(lease, from.object))) {
+    lease_enter_block(lease, from.object);
+    *loop->trace.top++ = entry; // Its header may have changed meanwhile.
+    return GO_ON;
   }
   from.packed = manager_of(loop)->shapes[header_type(from.header)];
   switch (shape_form(from.packed)) {
@@ -278,6 +299,7 @@ ALWAYS_INLINE step get_help(copy_loop *loop, work_entry entry) {
 
 ALWAYS_INLINE void copy_some_as(scav_encoding_kind kind, worker *self, bool alone) {
   copy_loop loop = {.trace = begin_loop(self), .kind = kind, .alone = alone};
+  if (!alone) lease_resume(&self->promotion.lease);
   begin_run(&loop);
   for (step next = GO_ON; next == GO_ON;) {
     work_entry entry;
@@ -294,13 +316,16 @@ ALWAYS_INLINE void copy_some_as(scav_encoding_kind kind, worker *self, bool alon
   }
   if (self->promotion.wide.count > 0) fill_wide(&loop);
   suspend(&loop);
+  settle_copy_run(&self->promotion);
 }
 
 size_t copy_some(worker *self, bool alone) {
   scav_encoding_kind kind = self->heap->options.encoding.kind;
   ptrdiff_t allowed = self->promotion.bytes_until_poll =
       (ptrdiff_t)(words_per_poll(self) * WORD_BYTES);
+  self->promotion.lease.taken = 0;
   if (alone) {
+    lease_end(&self->promotion.lease);
     WITH_CONSTANT_ENCODING(kind, copy_some_as, self, true);
   } else {
     WITH_CONSTANT_ENCODING(kind, copy_some_as, self, false);

@@ -1,7 +1,7 @@
 #include "workers/promotion_manager.h"
 
 #include "core/heap.h"
-#include "workers/worker.h"
+#include "workers/worker_pool.h"
 
 #include <string.h>
 
@@ -141,6 +141,9 @@ static evacuation evacuate(worker *self, address object, bool tenure) {
   word header = load_header(object);
   bool claimed = false;
   if (!is_settled(header) && !is_old_non_moving(heap, object, header)) {
+    if (self->pool->opened && object >= heap->spaces.young.range.start)
+      lease_share_block(&self->promotion.lease, object);
+    settle_copy_run(&self->promotion);
     extent whole = object_extent(&heap->types, object, header);
     promotion_buffer *buffer =
         (header & HEADER_PINNED) ? NULL : choose_buffer(self, header, extent_bytes(whole), tenure);
@@ -287,6 +290,7 @@ void promotion_manager_join(worker *self, unsigned tenuring_threshold) {
                                  .old.next_bytes = FIRST_BUFFER_BYTES,
                                  .filter = self->root_visitor.head.filter,
                                  .shapes = heap->types.shapes,
+                                 .types = heap->types.infos,
                                  .heap_start = heap->spaces.old.range.start,
                                  .cards = heap->spaces.cards.current.cards.biased,
                                  .card_summary = heap->spaces.cards.current.summary.biased,
@@ -295,6 +299,7 @@ void promotion_manager_join(worker *self, unsigned tenuring_threshold) {
                                  .offsets = heap->spaces.offsets,
                                  .delays = fault_delays_are_on(&heap->faults),
                                  .active = true};
+  lease_init(&manager->lease, self->pool->leases);
 }
 
 static bool resume_set_aside(worker *self) {
@@ -311,6 +316,7 @@ void promotion_manager_drain(worker *self) {
   while (work_stack_private_entries(stack) > 0 || work_stack_reclaim(stack) ||
          resume_set_aside(self) || weak_tracer_resume(self))
     words = copy_some(self, worker_poll(self, words));
+  lease_end(&self->promotion.lease);
   self->words_done += words;
 }
 
@@ -334,5 +340,6 @@ void promotion_manager_scan_pending(worker *self, address block) {
 void promotion_manager_retire(promotion_manager *manager, heap_spaces *spaces) {
   retire_buffer(manager, spaces, &manager->survivor);
   retire_buffer(manager, spaces, &manager->old);
+  lease_forget_shared(&manager->lease, young_space_used_range(&spaces->young));
   manager->active = false;
 }

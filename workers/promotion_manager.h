@@ -5,6 +5,8 @@
 // loser of a race needs only that address. A copy's contents are read by its copier, by a thief
 // (ordered by the stack's lock), and in later rounds; so the claim can be relaxed.
 //
+// While workers run in parallel, a claim is a compare-and-swap unless the block is leased.
+//
 // An entry's object was read from its slot when it was pushed, and is in from-space or non-moving
 // space. Handling it twice stores the same result twice, which makes duplicate roots harmless.
 #ifndef WORKERS_PROMOTION_MANAGER_H
@@ -12,6 +14,7 @@
 
 #include "core/object/visitor.h"
 #include "core/space/sizing.h"
+#include "workers/block_lease.h"
 #include "workers/wide_copies.h"
 #include "workers/work_stack.h"
 
@@ -24,6 +27,14 @@ typedef struct promotion_buffer {
   size_t refused_bytes; // The least size that its space had no room for, or zero.
 } promotion_buffer;
 
+// Objects that follow each other mostly have one age. So the hot loop copies in runs of one age,
+// with that age's buffer in a register, and the accounting is done only between runs.
+typedef struct copy_run {
+  promotion_buffer *buffer; // NULL once the run is settled.
+  address top;              // Current whenever the loop has called out.
+  size_t age;
+} copy_run;
+
 typedef struct promotion_manager {
   promotion_buffer survivor;
   promotion_buffer old;
@@ -31,6 +42,7 @@ typedef struct promotion_manager {
   // Copies of what the hot loop reads.
   scav_filter filter;
   const shape *shapes;
+  type_info *const *types;
   address heap_start;
   address young_start;
   uintptr_t cards;
@@ -38,6 +50,9 @@ typedef struct promotion_manager {
   word tenuring_age; // The threshold, in the position of a header's age.
   block_offset_table offsets;
   bool delays;
+
+  copy_run run;
+  block_lease lease;
 
   ptrdiff_t bytes_until_poll;
   bool active;
@@ -76,6 +91,17 @@ void promotion_manager_overflow(worker *self);
 
 // Runs the hot loop until it is time to poll. Returns the words that it did.
 size_t copy_some(worker *self, bool alone);
+
+// Whoever needs the buffers or their figures ends the hot loop's run first.
+ALWAYS_INLINE void settle_copy_run(promotion_manager *manager) {
+  copy_run *run = &manager->run;
+  if (!run->buffer) return;
+  size_t bytes = run->top - run->buffer->top;
+  run->buffer->top = run->top;
+  run->buffer = NULL;
+  manager->copied.bytes[run->age] += bytes;
+  manager->bytes_until_poll -= (ptrdiff_t)bytes;
+}
 
 // Replaces `*header` with `claimed`. If another worker was first, reads what that left instead.
 ALWAYS_INLINE bool claim_object(address object, word *header, word claimed) {

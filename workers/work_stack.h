@@ -124,11 +124,14 @@ static inline address unscanned_copy(work_entry entry) { return ~entry.object; }
 // Returns that chunk.
 ALWAYS_INLINE extent split_range(work_entry **top, extent slots) {
   const size_t chunk_bytes = (size_t)RANGE_CHUNK_SLOTS * WORD_BYTES;
+  bool has_more = extent_bytes(slots) >= chunk_bytes;
   while (extent_bytes(slots) > chunk_bytes) {
     address middle = slots.start + align_up(extent_bytes(slots) / 2, chunk_bytes);
     *(*top)++ = range_entry((extent){middle, slots.end});
     slots.end = middle;
   }
+  // It is read backwards, which hides from the processor that the next one follows.
+  if (has_more) prefetch_bytes(word_at(slots.end), chunk_bytes);
   return slots;
 }
 

@@ -50,8 +50,9 @@ bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology
                         .machine = machine,
                         .start_lock = PTHREAD_MUTEX_INITIALIZER,
                         .started = 1};
-  if (!pool->workers || !segment_pool_init(&pool->segments, &heap->spaces, heap->options.limit,
-                                           count, heap->options.work_stack_entries)) {
+  if (!pool->workers || !lease_table_init(&pool->leases, heap->spaces.young.range) ||
+      !segment_pool_init(&pool->segments, &heap->spaces, heap->options.limit, count,
+                         heap->options.work_stack_entries)) {
     worker_pool_destroy(pool);
     return false;
   }
@@ -62,6 +63,7 @@ bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology
 void worker_pool_destroy(worker_pool *pool) {
   stop_helpers(pool);
   segment_pool_destroy(&pool->segments);
+  side_table_destroy(&pool->leases);
   os_unmap(pool->workers, worker_bytes(pool->count));
   if (pool->machine) topology_destroy(pool->machine);
 }
