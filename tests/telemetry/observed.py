@@ -45,10 +45,13 @@ class Observed(unittest.TestCase):
         stderr: int = subprocess.PIPE,
         prepare: Callable[[], None] | None = None,
     ) -> subprocess.CompletedProcess[bytes]:
+        environment = os.environ | {"SCAV_OPTIONS": options, "HOME": str(self.folder)}
+        if steps[-1:] != ("destroy",):  # A heap that is left behind would count as a leak.
+            environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         finished = subprocess.run(
             [SUBJECT, *steps],
             cwd=self.folder,
-            env=os.environ | {"SCAV_OPTIONS": options, "HOME": str(self.folder)},
+            env=environment,
             stdout=stdout,
             stderr=stderr,
             preexec_fn=prepare,

@@ -2,6 +2,7 @@
 // "full=REASON"; `steps` lists them. It starts with a heap, which it destroys only if told to.
 #include <scav/scav.h>
 
+#include <glob.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
@@ -251,6 +252,19 @@ static void be_killed(const char *unused) {
 
 static void say(const char *text) { dprintf(STDOUT_FILENO, "%s\n", text); }
 
+static void print_thread_names(const char *unused) {
+  (void)unused;
+  glob_t found;
+  check(glob("/proc/self/task/*/comm", 0, NULL, &found) == 0, "no threads");
+  for (size_t i = 0; i < found.gl_pathc; i++) {
+    char name[32];
+    FILE *file = fopen(found.gl_pathv[i], "r");
+    check(file && fgets(name, sizeof name, file) && fclose(file) == 0, "no thread name");
+    printf("%s", name);
+  }
+  globfree(&found);
+}
+
 static const struct {
   const char *name;
   void (*run)(const char *value);
@@ -278,7 +292,8 @@ static const struct {
              {"atexit", register_exit_handler},
              {"kill", be_killed},
              {"trap", exit_on_signal},
-             {"say", say}};
+             {"say", say},
+             {"threads", print_thread_names}};
 
 int main(int argc, char **argv) {
   create_heap(NULL);

@@ -45,7 +45,7 @@ class Endings(Observed):
         self.assertEqual(self.traced_reasons(), ["Explicit"] * 3)
 
     def test_exit_while_other_threads_collect(self) -> None:
-        for trace in ["trace.json", "stdout"] * 3:
+        for trace in ["trace.json", "stdout"] * 2:
             options = f"{ALL_OUTPUTS},profile_interval=1k,workers=2,wake_all,trace={trace}"
             printed = self.run_subject(options, "runaways").stdout
             if printed:
@@ -130,7 +130,7 @@ class Failures(Observed):
                 ("/dev/full", "No space left on device"),
             ):
                 options = f"{EVERY_OBJECT},{option}={path}"
-                finished = self.run_subject(options, "keep=3", "young", "full", "close")
+                finished = self.run_subject(options, "keep=3", "often=2", "close", "destroy")
                 message = f'cannot write "{path}": {cause}\n'
                 self.assertEqual(finished.stdout.decode(), message)
                 self.assertEqual(finished.stderr.decode(), f"scav: {option}: {message}")

@@ -43,8 +43,9 @@ class LogAndTrace(Observed):
         names = {task.name for task in tasks_of(tracks)}
         self.assertLessEqual({"universe: kept", "copy", "mark", "break table", "slide"}, names)
 
-    def test_a_helper_has_a_track_with_what_it_stole(self) -> None:
-        self.run_subject("trace=trace.json,workers=2,wake_all", "steal")
+    def test_a_helper_has_a_name_and_a_track_with_what_it_stole(self) -> None:
+        threads = self.run_subject("trace=trace.json,workers=2,wake_all", "steal", "threads").stdout
+        self.assertIn(b"scav-worker-1\n", threads)
         stolen = [each for each in self.tracks()[WORKER_0 + 1] if each.args.get("steals")]
         self.assertEqual({each.name for each in stolen}, {"steal"})
         for each in stolen:
@@ -76,7 +77,7 @@ class Profile(Observed):
 
     def test_each_byte_has_its_native_site_and_its_fate(self) -> None:
         steps = ["keep=100", "garbage=20", "young", "drop", "keep=3", "garbage=4", "full", "keep=7"]
-        self.run_subject(EVERY_OBJECT, *steps)
+        self.run_subject(EVERY_OBJECT, *steps, "destroy")
         self.assertEqual(self.fates("make_garbage"), {"[died young]": 24 * NODE_BYTES})
         self.assertEqual(
             self.fates("keep_list"),
@@ -110,7 +111,7 @@ class Profile(Observed):
 
     def test_many_sites_stay_apart(self) -> None:
         steps = [step for i in range(1000) for step in (f"site={i}", f"keep={1 + i % 3}")]
-        self.run_subject(EVERY_OBJECT, *steps)
+        self.run_subject(EVERY_OBJECT, *steps, "destroy")
         counts = {int(stack[1]): count for stack, count in self.profile().items()}
         self.assertEqual(counts, {i: (1 + i % 3) * NODE_BYTES for i in range(1000)})
 
