@@ -99,7 +99,8 @@ static inline bool graph_check(heap_graph *graph, bool succeeded) {
 static inline void graph_map_put(heap_graph *graph, address_map *map, address key,
                                  uintptr_t value) {
   address_map_entry *entry = address_map_insert(map, key);
-  if (graph_check(graph, entry != NULL)) entry->value = value;
+  graph_check(graph, entry != NULL);
+  if (entry) entry->value = value;
 }
 
 // Zero if there is no entry.

@@ -110,15 +110,15 @@ static name_id name_of_loader(name_table *names, const scav_loader *loader) {
 
 name_id name_of_node(name_table *names, graph_node node) {
   const heap_graph *graph = names->graph;
-  address object = node_object(graph, node);
-  if (object) return name_of_type(names, type_of(&graph->heap->types, object));
+  if (!is_holder(node)) return name_of_type(names, type_of(&graph->heap->types, node));
   const holder *named = holder_of(graph, node);
   switch (named->form) {
   case HOLDER_TOP: return name_intern(names, "(GC roots)");
   case HOLDER_KIND: return name_intern(names, scav_root_kind_name(named->kind));
   case HOLDER_STACK: return name_of_stack(names, named->subject);
   case HOLDER_LOADER: return name_of_loader(names, named->subject);
-  default: return name_intern(names, ((const root_source *)named->subject)->name);
+  case HOLDER_SOURCE: return name_intern(names, ((const root_source *)named->subject)->name);
+  default: return name_of_type(names, type_of(&graph->heap->types, (address)named->subject));
   }
 }
 

@@ -142,7 +142,7 @@ void search_for(heap_graph *graph, address goal, vector *route) {
   reach(&self, TOP_NODE, 0);
   do drain(&self);
   while (!is_over(&self) && (admit(&self, &self.soft) || admit(&self, &self.finalizable)));
-  if (self.goal_index) {
+  if (route && self.goal_index) {
     for (size_t index = self.goal_index; index; index = self.parents[index])
       graph_check(graph, vector_push(route, self.queue.items[index]));
     graph_check(graph, vector_push(route, (void *)TOP_NODE));
