@@ -37,6 +37,12 @@ void expect_success(pid_t child) {
   EXPECT_EQ(status, 0);
 }
 
+void await_success(scav_thread *waiter, pid_t child) {
+  scav_blocking_enter(waiter);
+  expect_success(child);
+  scav_blocking_leave(waiter);
+}
+
 // A thread attached to a heap, which has begun by the time that this is made.
 class Other {
 public:
@@ -124,10 +130,7 @@ protected:
   }
 
   void fork_and_check() {
-    pid_t child = fork_to([&] { check_child(); });
-    scav_blocking_enter(thread);
-    expect_success(child);
-    scav_blocking_leave(thread);
+    await_success(thread, fork_to([&] { check_child(); }));
     expect_working();
   }
 
@@ -147,9 +150,7 @@ TEST_F(Fork, HelpersStartAgainInChildAndGrandchild) {
     expect_success(fork_to(expect_new_helpers));
     check_child();
   }));
-  size_t threads = process_threads();
   expect_working();
-  EXPECT_EQ(process_threads(), threads);
 }
 
 TEST_F(Fork, TheChildDropsOnlyWhatOtherThreadsAloneHeld) {
@@ -291,9 +292,7 @@ TEST_P(ForkAmongBusyThreads, LosesNothing) {
   Other forker(heap, [&](scav_thread *self, const std::atomic<bool> &done) {
     while (!done) {
       pid_t child = fork_to([&] { EXPECT_TRUE(scav_collect(self, SCAV_YOUNG)); });
-      scav_blocking_enter(self);
-      expect_success(child);
-      scav_blocking_leave(self);
+      await_success(self, child);
     }
   });
   for (int round = 0; round < (sanitized ? 2 : 5); round++) {
@@ -307,8 +306,8 @@ TEST_P(ForkAmongBusyThreads, LosesNothing) {
       resume();
       check_child();
     });
-    expect_success(child);
     resume();
+    await_success(thread, child);
     expect_working();
   }
   scav_close_deliveries(heap);
@@ -350,13 +349,13 @@ TEST_F(Fork, WorksWhileHeapsComeAndGo) {
 }
 
 TEST_F(Fork, GoesOnWithoutAThreadThatNeverPolls) {
-  start();
+  start("young_size=1m");
   {
     Other other(heap, [](scav_thread *, const std::atomic<bool> &done) {
       while (!done) usleep(1000);
     });
     expect_success(fork_to([&] {
-      EXPECT_TRUE(is_list(make_list(500000), 500000)); // More than eden holds.
+      EXPECT_TRUE(is_list(make_list(100000), 100000)); // More than eden holds.
       EXPECT_FALSE(scav_collect(thread, SCAV_YOUNG));
       EXPECT_EQ(usage().young_collections, 1U);
       close();

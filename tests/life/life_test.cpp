@@ -315,9 +315,7 @@ TEST_F(Life, SignalsMayArriveAtAnyMoment) {
 // A signal that the VM's threads all block stays pending, unless a helper takes it.
 TEST_F(Life, HelpersTakeNoSignals) {
   open("workers=3,wake_all");
-  size_t threads = process_threads();
-  collect(SCAV_YOUNG);
-  ASSERT_GE(process_threads(), threads + 2);
+  ASSERT_GE(collect(SCAV_YOUNG).helpers_woken, 2U);
   sigset_t wanted;
   sigset_t previous;
   sigemptyset(&wanted);
