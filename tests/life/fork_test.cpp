@@ -288,14 +288,18 @@ TEST_P(ForkAmongBusyThreads, LosesNothing) {
     while (!done) scav_report_external(heap, usage().limit > 0 ? 0 : 1);
     scav_blocking_leave(self);
   });
-  // Two forks may meet.
+  // It forks as each round starts, so two forks may meet.
+  std::atomic<int> round{0};
   Other forker(heap, [&](scav_thread *self, const std::atomic<bool> &done) {
-    while (!done) {
+    for (int seen = 0; !done; seen = round) {
+      scav_blocking_enter(self);
+      wait_until([&] { return done || round != seen; });
+      scav_blocking_leave(self);
       pid_t child = fork_to([&] { EXPECT_TRUE(scav_collect(self, SCAV_YOUNG)); });
       await_success(self, child);
     }
   });
-  for (int round = 0; round < (sanitized ? 2 : 5); round++) {
+  while (round++ < (sanitized ? 2 : 5)) {
     if (GetParam() == Forker::blocked) scav_blocking_enter(thread);
     if (GetParam() == Forker::detached) scav_detach(thread);
     auto resume = [&] {

@@ -171,12 +171,16 @@ TEST_F(Misuse, EveryCallThatNeedsARunningThreadIsNamedInABlockingRegion) {
       CALL(stack_object), CALL(stack_switch), CALL(stack_take_abandoned), CALL(stack_touch),
       CALL(stop_world), CALL(tag_get), CALL(tag_set), CALL(tags_flush), CALL(tags_for_each),
       CALL(tags_on_freed), CALL(thread_dump_add), CALL(thread_dump_free), CALL(thread_dump_new),
-      CALL(unpin), CALL(walk_heap)};
+      CALL(unpin)};
   // clang-format on
   scav_blocking_enter(thread);
   for (const auto &call : calls)
-    EXPECT_DEATH(call.second(thread), std::string(call.first) + " was called inside a blocking region")
+    EXPECT_DEATH(call.second(thread),
+                 std::string(call.first) + " was called inside a blocking region")
         << call.first;
+  scav_object_fn each = [](auto...) { return true; };
+  EXPECT_DEATH(scav_walk_heap(thread, {}, each, nullptr, nullptr),
+               "scav_walk_heap was called inside");
   scav_blocking_leave(thread);
 }
 
