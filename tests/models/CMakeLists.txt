@@ -7,13 +7,13 @@ find_program(SPIN spin REQUIRED)
 
 function(add_search model name step expected)
   # With -b, running into the depth limit is an error. -t names the file of the failing run.
-  add_test(NAME Model.${model}/${name} COMMAND ./pan -b -m100000 -w21 -n -t${name}
+  add_test(NAME Model.${model}/${name} COMMAND ./pan -b -m200000 -w22 -n -t${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${model})
   set_tests_properties(Model.${model}/${name} PROPERTIES ENVIRONMENT REMOVED_STEP=${step}
                        PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 
-foreach(model IN ITEMS work_stealing waking safepoints)
+foreach(model IN ITEMS work_stealing waking safepoints leases)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${model}.pml)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${model})
   add_custom_command(
