@@ -1,5 +1,14 @@
+# Machines other than this one. Sanitizers have their own needs of addresses and of the processor.
+if(SCAV_SANITIZE)
+  return()
+endif()
+
+add_executable(scav-low-addresses low_addresses.c)
+target_link_libraries(scav-low-addresses PRIVATE scav_internal)
+add_test(NAME Addresses.AHeapCanBeKeptBelowACeiling COMMAND scav-low-addresses)
+
 # One x86-64 binary runs on every x86-64 processor. QEMU faults on what its model lacks.
-if(SCAV_SANITIZE OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   return()
 endif()
 find_program(QEMU_X86_64 qemu-x86_64 REQUIRED)
