@@ -7,9 +7,16 @@
 #include <string.h>
 
 enum { SELF_WORD, RECORD_WORD, CUSTOM_RESERVED_WORDS };
-enum { TYPES_PER_LAYOUT = 12, PLAIN_TYPE = TYPES_PER_LAYOUT - 1, LAYOUTS = SCAV_CUSTOM + 1 };
+enum {
+  LOCKING_TYPE = 4,
+  TYPES_PER_LAYOUT = 12,
+  PLAIN_TYPE = TYPES_PER_LAYOUT - 1,
+  LAYOUTS = SCAV_CUSTOM + 1
+};
 
 static model_type types[LAYOUTS][TYPES_PER_LAYOUT];
+
+enum { RANGE, SLOT, SLOT_NOW, TEMPORARY, VALUE, POINTER, FORMS };
 
 static void visit_as_pointer(scav_visitor *visitor, scav_value *slot) {
   void *target = pointer_in(*slot);
@@ -19,7 +26,6 @@ static void visit_as_pointer(scav_visitor *visitor, scav_value *slot) {
 }
 
 void visit_slots(scav_visitor *visitor, scav_value *slots, size_t count, uint64_t choice) {
-  enum { RANGE, SLOT, SLOT_NOW, TEMPORARY, VALUE, POINTER, FORMS };
   if (choice % FORMS == RANGE) {
     scav_visit_range(visitor, slots, count);
     return;
@@ -48,9 +54,13 @@ static void scan_custom(void *address, scav_visitor *visitor) {
   if (scav_visits_young_only(visitor) && address == object->address &&
       scav_space_of(this_round.heap, address) == SCAV_OLD_SPACE)
     note_card_scan();
+  static pthread_mutex_t scan_lock = PTHREAD_MUTEX_INITIALIZER;
+  bool takes_lock = object->type->takes_lock;
+  if (takes_lock) pthread_mutex_lock(&scan_lock);
   visit_slots(visitor, words + CUSTOM_RESERVED_WORDS, object->slot_count - object->outside_count,
-              scramble(object->serial));
+              takes_lock ? VALUE : scramble(object->serial));
   visit_slots(visitor, object->outside, object->outside_count, scramble(~object->serial));
+  if (takes_lock) pthread_mutex_unlock(&scan_lock);
 }
 
 static void repair_self_pointer(void *address, const void *old_address) {
@@ -76,6 +86,7 @@ static model_type *begin_type(scav_layout layout, size_t index) {
   *spec = (scav_type_spec){.name = type->name, .layout = layout, .data = type};
   spec->reference_offsets = type->offsets;
   if (layout == SCAV_CUSTOM) spec->scan = scan_custom;
+  type->takes_lock = layout == SCAV_CUSTOM && index == LOCKING_TYPE;
   return type;
 }
 
@@ -141,6 +152,8 @@ void register_types(random_source *random) {
 }
 
 const model_type *plain_type(scav_layout layout) { return &types[layout][PLAIN_TYPE]; }
+
+const model_type *locking_type(void) { return &types[SCAV_CUSTOM][LOCKING_TYPE]; }
 
 const model_type *random_type_with(random_source *random, scav_layout layout) {
   return &types[layout][random_below(random, TYPES_PER_LAYOUT)];

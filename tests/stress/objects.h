@@ -15,6 +15,7 @@ struct model_type {
   scav_type type;
   scav_type_spec spec;
   size_t reserved_words;
+  bool takes_lock; // Its scan callback holds a lock that all such callbacks share.
   size_t offsets[MAX_FIXED_WORDS];
   bool is_slot[MAX_FIXED_WORDS];
 
@@ -32,6 +33,9 @@ const model_type *random_type_with(random_source *random, scav_layout layout);
 
 // One that is small and has no weakness. Its struct is a pair of slots.
 const model_type *plain_type(scav_layout layout);
+
+// A custom one whose callback takes a global lock, and traces its slots at once.
+const model_type *locking_type(void);
 
 // The length to allocate for about `words` words after the fixed part.
 size_t length_for(const model_type *type, size_t words, random_source *random);

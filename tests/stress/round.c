@@ -121,7 +121,7 @@ static void draw_settings(const round_settings *settings, random_source *random)
   this_round.settings = *settings;
   this_round.options = draw_options(settings, random);
   this_round.injects_failures = one_in(random, 3);
-  this_round.settings.delay_one_in = given_or(settings->delay_one_in, sometimes(random, 3, 128, 4));
+  this_round.settings.delay_one_in = given_or(settings->delay_one_in, sometimes(random, 2, 128, 4));
   this_round.settings.mutators = given_or(settings->mutators, random_thread_count(random));
   this_round.delays = (fault_plan){.delay_one_in = (uint32_t)this_round.settings.delay_one_in,
                                    .delays_sleep = true};
