@@ -2,6 +2,7 @@
 // name, or zero.
 #include "core/telemetry/site.h"
 
+#include <scav/alloc.h>
 #include <string.h>
 #include <unwind.h>
 
@@ -59,8 +60,10 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
     if (returns_to == walk->innermost) walk->innermost = 0;
     return _URC_NO_REASON;
   }
+  // Only an optimized build leaves no frame for the allocator's entry.
+  bool is_wanted = walk->call && walk->function != (address)scav_alloc_with;
   // By function and not by call, or a recursion would have a site for each of its paths.
-  if (walk->call && !add_code(walk->site, walk->function)) return _URC_END_OF_STACK;
+  if (is_wanted && !add_code(walk->site, walk->function)) return _URC_END_OF_STACK;
   walk->call = returns_to ? returns_to - 1 : 0;
   walk->function = _Unwind_GetRegionStart(context);
   return _URC_NO_REASON;
