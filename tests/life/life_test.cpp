@@ -330,7 +330,9 @@ TEST_F(Life, HelpersTakeNoSignals) {
 }
 
 TEST_F(Life, TheLogNamesAThreadWhileItKeepsTheWorldFromStopping) {
-  std::string path = testing::TempDir() + "scav-straggler-" + std::to_string(getpid());
+  std::string directory = testing::TempDir() + "scav-XXXXXX";
+  ASSERT_NE(mkdtemp(directory.data()), nullptr);
+  std::string path = directory + "/gc.log";
   open("log=" + path);
   auto log = [&] {
     std::string text;
@@ -352,6 +354,7 @@ TEST_F(Life, TheLogNamesAThreadWhileItKeepsTheWorldFromStopping) {
   EXPECT_THAT(log(), testing::ContainsRegex("Thread \"tight %s loop\" \\(id " + std::to_string(id) +
                                             "\\) has kept a pause waiting for [0-9]{3,} ms"));
   unlink(path.c_str());
+  rmdir(directory.c_str());
 }
 
 } // namespace
