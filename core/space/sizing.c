@@ -4,7 +4,7 @@
 // Eden may grow to this, or to the size of the old generation if that is more.
 #define AMPLE_EDEN_BYTES (64 * MIB)
 // While survivors soon die, eden may grow until the heap is about this large.
-#define ROOMY_HEAP_BYTES (256 * MIB)
+#define ROOMY_HEAP_BYTES (240 * MIB)
 #define LEAST_FULL_INTERVAL_BYTES (32 * MIB)
 #define LEAST_EXTERNAL_INTERVAL_BYTES (16 * MIB)
 
@@ -67,7 +67,10 @@ static void divide_memory(sizing_policy *sizing) {
   size_t room = free_bytes(sizing);
   room -= min_size(room / 8, 2 * sizing->spaces->commits.granule);
   size_t for_promotion = clamp_size(live / 2, room / 8, room / 3 * 2);
-  if (expects_only_full(sizing) || sizing->options->young_size) for_promotion = room / 8;
+  // Room that cannot take even one scavenge's promotion is of more use to eden.
+  if (expects_only_full(sizing) || sizing->options->young_size ||
+      with_margin(expected_promotion(sizing)) > for_promotion)
+    for_promotion = room / 8;
   if (sizing->options->full_only) for_promotion = 0;
   sizing->shared_bytes = live + room;
   sizing->young_allowance = room - for_promotion;
@@ -141,16 +144,20 @@ static bool eden_was_filled(const sizing_policy *sizing) {
   return sizing->allocated >= sizing->eden_budget / 2;
 }
 
+// Survivors that only take the place of earlier ones, if they are many; or else zero.
+static size_t many_replaced(const sizing_policy *sizing, survival seen) {
+  size_t replaced = min_size(seen.outlived, seen.kept);
+  return replaced > sizing->allocated / 8 ? replaced : 0;
+}
+
 // Objects that live on are copied once whatever the size of eden. Only many that die soon after are
 // worth more than an ample one.
 static size_t largest_eden(const sizing_policy *sizing, survival seen) {
   size_t largest = max_size(max_size(sizing->eden_target, AMPLE_EDEN_BYTES), tenured_bytes(sizing));
-  size_t replaced = min_size(seen.outlived, seen.kept);
-  if (replaced <= sizing->allocated / 8) return largest;
   // Scavenges need room for survivors twice, and are ready to promote them.
   size_t beside_eden = (expects_only_full(sizing) ? 1 : 3) * seen.kept;
-  return max_size(largest,
-                  min_size(16 * replaced, subtract_or_zero(ROOMY_HEAP_BYTES, beside_eden)));
+  size_t roomy = subtract_or_zero(ROOMY_HEAP_BYTES, beside_eden);
+  return max_size(largest, min_size(16 * many_replaced(sizing, seen), roomy));
 }
 
 // A collection costs what survives, and a larger eden gives objects longer to die.
@@ -158,7 +165,7 @@ static void resize_eden(sizing_policy *sizing, survival seen) {
   size_t target = sizing->eden_target;
   sizing->quiet_scavenges = seen.kept < sizing->allocated / 512 ? sizing->quiet_scavenges + 1 : 0;
   if (seen.kept > sizing->allocated / 64) {
-    target *= seen.kept > sizing->allocated / 8 ? 4 : 2;
+    target *= seen.kept > sizing->allocated / 4 || many_replaced(sizing, seen) ? 4 : 2;
   } else if (sizing->quiet_scavenges >= QUIET_SCAVENGES_TO_SHRINK) {
     target /= 2;
     sizing->quiet_scavenges = 0;
@@ -263,8 +270,8 @@ void sizing_pretouch(sizing_policy *sizing) {
   heap_spaces *spaces = sizing->spaces;
   size_t young = young_share(sizing);
   size_t old = subtract_or_zero(sizing->options->min_heap, young);
-  spaces_touch_whole(spaces, first_bytes(spaces->young.range, young));
-  spaces_touch_whole(spaces, first_bytes(spaces->old.range, old));
+  spaces_touch(spaces, first_bytes(spaces->young.range, young));
+  spaces_touch(spaces, first_bytes(spaces->old.range, old));
 }
 
 bool sizing_prepare_copy_reserve(sizing_policy *sizing) {

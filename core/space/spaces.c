@@ -3,7 +3,7 @@
 #include "core/error.h"
 
 // Smaller heaps cannot afford to round each space up to a huge page.
-#define LEAST_LIMIT_FOR_HUGE_PAGES (128 * MIB)
+#define LEAST_LIMIT_FOR_HUGE_GRANULES (128 * MIB)
 // So that a heap that stays small stays cheap.
 #define SMALL_PAGE_PREFIX_BYTES (4 * MIB)
 
@@ -53,8 +53,10 @@ bool spaces_init(heap_spaces *spaces, const scav_options *options, const type_ta
                      "or raise the address space limit (ulimit -v)",
                      total / MIB, options->limit / MIB);
 
-  spaces->allows_huge_pages = !options->no_huge_pages && !options->protect_evacuated;
-  bool huge = spaces->allows_huge_pages && options->limit >= LEAST_LIMIT_FOR_HUGE_PAGES;
+  bool allows_huge = !options->no_huge_pages && !options->protect_evacuated;
+  bool huge = allows_huge && options->limit >= LEAST_LIMIT_FOR_HUGE_GRANULES;
+  size_t small_prefix = options->pretouch ? 0 : SMALL_PAGE_PREFIX_BYTES;
+  spaces->small_page_bytes = allows_huge ? small_prefix : SIZE_MAX;
   commit_map *commits = &spaces->commits;
   commits->granule = huge ? HUGE_PAGE_BYTES : BLOCK_BYTES;
   commits->budget = budget_within(options->limit, commits->granule);
@@ -67,7 +69,6 @@ bool spaces_init(heap_spaces *spaces, const scav_options *options, const type_ta
   os_advise_huge_pages(spaces->reservation, false);
   extent *areas[AREA_COUNT] = {&spaces->old.range, &spaces->non_moving.range, &spaces->young.range,
                                &spaces->scratch};
-  size_t small_prefix = options->pretouch ? 0 : SMALL_PAGE_PREFIX_BYTES;
   address start = spaces->reservation.start;
   for (size_t i = 0; i < AREA_COUNT; start += area_bytes[i++]) {
     *areas[i] = (extent){start, start + area_bytes[i]};
@@ -124,6 +125,22 @@ bool spaces_commit(heap_spaces *spaces, extent range) {
   return true;
 }
 
+// A heap that commits by blocks still gets a huge page where it has room for all of an unused one.
+static void try_huge_page(heap_spaces *spaces, address at) {
+  const commit_map *commits = &spaces->commits;
+  extent area = at < spaces->young.range.start ? spaces->old.range : spaces->young.range;
+  extent page = {at, at + HUGE_PAGE_BYTES};
+  if (commits->granule == HUGE_PAGE_BYTES || at % HUGE_PAGE_BYTES != 0 ||
+      at - area.start < spaces->small_page_bytes ||
+      commit_map_cost(commits, page) < HUGE_PAGE_BYTES ||
+      commits->committed + HUGE_PAGE_BYTES > commits->budget || !spaces_commit(spaces, page))
+    return;
+  os_advise_huge_pages(page, true);
+  os_touch(block_around(at));
+  // The page stays huge. But a block of it that is given back must not return as a whole one.
+  os_advise_huge_pages(page, false);
+}
+
 static void touch_block(heap_spaces *spaces, extent block) {
   os_touch(block);
   bool young = block.start >= spaces->young.range.start;
@@ -137,6 +154,7 @@ void spaces_touch(heap_spaces *spaces, extent range) {
   for (address at = align_down(range.start, BLOCK_BYTES); at < range.end; at += BLOCK_BYTES) {
     // The lock stays held, or the block could be decommitted first and then become resident.
     spaces_lock(spaces);
+    try_huge_page(spaces, at);
     extent block = block_around(at);
     bool fits = commits->committed + commit_map_cost(commits, block) <= commits->budget &&
                 spaces_commit(spaces, block);
@@ -144,19 +162,6 @@ void spaces_touch(heap_spaces *spaces, extent range) {
     spaces_unlock(spaces);
     if (!fits) return;
   }
-}
-
-void spaces_touch_whole(heap_spaces *spaces, extent range) {
-  const commit_map *commits = &spaces->commits;
-  spaces_lock(spaces);
-  size_t affordable = min_size(extent_bytes(range), commits->budget - commits->committed);
-  spaces_unlock(spaces);
-  extent pages = {range.start, align_down(range.start + affordable, HUGE_PAGE_BYTES)};
-  bool borrows_advice = spaces->allows_huge_pages && commits->granule < HUGE_PAGE_BYTES;
-  if (borrows_advice) os_advise_huge_pages(pages, true);
-  spaces_touch(spaces, range);
-  // The pages stay huge. But a block that is given back must not return as a whole one.
-  if (borrows_advice) os_advise_huge_pages(pages, false);
 }
 
 address spaces_take_scratch(heap_spaces *spaces, size_t bytes) {

@@ -29,8 +29,8 @@ struct heap_spaces {
   mark_bitmap marks;
   break_table breaks;
 
-  bool allows_huge_pages;
   extent reservation;
+  size_t small_page_bytes; // How much of each area gets no huge pages.
   extent scratch;
   address scratch_top; // Work stacks are using the scratch area up to here.
   non_moving_space non_moving;
@@ -85,10 +85,6 @@ void spaces_shrink_to(heap_spaces *spaces, size_t target);
 
 // Takes the page faults of a range now, side tables included, if the budget has room for it.
 void spaces_touch(heap_spaces *spaces, extent range);
-
-// The same for a range that nothing uses yet. It gets huge pages even in a heap that is too small
-// to commit by them.
-void spaces_touch_whole(heap_spaces *spaces, extent range);
 
 // The next `bytes` of the scratch area, or zero.
 address spaces_take_scratch(heap_spaces *spaces, size_t bytes);

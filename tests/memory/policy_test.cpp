@@ -125,6 +125,15 @@ TEST_F(Policy, AQueueThatWasOnceOldIsNotCopiedWholeEverAfter) {
   EXPECT_LT(copied_bytes(), 16 * MiB);
 }
 
+TEST_F(Policy, EdenGetsTheRoomThatIsTooSmallToPromoteInto) {
+  open("limit=48m,verify=false");
+  Node *list = make_list(14 * MiB / node_bytes);
+  Scope scope(thread, list);
+  slide_window(10 * MiB, 160 * MiB);
+  EXPECT_EQ(events.back().kind, SCAV_FULL);
+  EXPECT_GT(events.back().before.young, 15 * MiB); // Of about 21 that are free.
+}
+
 TEST_F(Policy, AGrowingHeapIsNotTakenForOneThatTurnsOver) {
   open("young_size=4m,verify=false");
   slide_window(48 * MiB, 48 * MiB);
