@@ -248,9 +248,8 @@ void sizing_after_full(sizing_policy *sizing, size_t promoted) {
     // The program has dropped most of its data, and what was learnt of it no longer holds.
     sizing->eden_target = clamp_size(live, sizing->least_eden, sizing->eden_target);
     sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_target / 2);
-  } else if (eden_was_filled(sizing)) {
-    learn(sizing, seen);
   }
+  if (!sizing->options->full_only && eden_was_filled(sizing)) learn(sizing, seen);
   sizing->staying_bytes = sizing->leaving_bytes = 0;
   divide_memory(sizing);
   start_cycle(sizing);

@@ -134,6 +134,14 @@ TEST_F(Policy, EdenGetsTheRoomThatIsTooSmallToPromoteInto) {
   EXPECT_GT(events.back().before.young, 15 * MiB); // Of about 21 that are free.
 }
 
+TEST_F(Policy, ScavengesReturnToAHeapThatIsMostlyYoung) {
+  open("limit=32m,min_heap=32m,young_size=28m,verify=false");
+  slide_window(12 * MiB, 64 * MiB);
+  EXPECT_EQ(events.back().kind, SCAV_FULL);
+  run_until_collections(8);
+  EXPECT_EQ(events.back().kind, SCAV_YOUNG);
+}
+
 TEST_F(Policy, AGrowingHeapIsNotTakenForOneThatTurnsOver) {
   open("young_size=4m,verify=false");
   slide_window(48 * MiB, 48 * MiB);
