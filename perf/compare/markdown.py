@@ -151,7 +151,9 @@ def by_size_table(title: str, entries: Sequence[Entry]) -> str:
         heading.append(f"Per object, over {size_title(SIZES[-1])}")
         for line, growth in zip([*lines, means], [*growths, ""], strict=True):
             line.append(growth)
-    return table(title, heading, [*lines, means] if len(lines) > 1 and any(means[1:]) else lines)
+    if len(lines) > 1 and any(means[1:]):
+        lines.append(means)
+    return table(title, heading, lines)
 
 
 def against_own_tree(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -177,7 +179,7 @@ def pause_tables(entries: Sequence[Entry]) -> Iterator[str]:
             yield by_size_table(name, [entry for entry in group if len(sizes[label(entry)]) > 1])
         if single := grouped((e for e in group if len(sizes[label(e)]) == 1), label):
             lines = [[key, size_title(found[0].size), cell(found)] for key, found in single.items()]
-            if not several:
+            if not several and len(lines) > 1:
                 lines.append(["Geometric mean", "", mean(group)])
             yield table(f"{name}, at one size", ["Workload", "Size", "Scav / peer"], lines)
 
@@ -216,16 +218,17 @@ def oversubscription_table(entries: Sequence[Entry]) -> str:
     return table("`programs`, against a mutator per core: total pause in ms", heading, lines)
 
 
+def slower_library(entries: Sequence[Entry]) -> list[Entry]:
+    slowest = max(entries, key=lambda entry: entry.scav, default=None)
+    return [entry for entry in entries if slowest and entry.variant == slowest.variant]
+
+
 def operations_table(entries: Sequence[Entry]) -> str:
     counts = sorted({entry.mutators for entry in entries})
     lines = []
     for (workload, size), found in grouped(entries, lambda e: (e.workload, e.size)).items():
         peers = " / ".join(dict.fromkeys(PEER_TITLES[e.kind] for e in found if e.kind))
-        # Of the two libraries, the slower is shown.
-        slowest = [
-            max(grouped(rows, lambda e: e.variant).values(), key=lambda r: r[0].scav, default=[])
-            for rows in ([e for e in found if e.mutators == count] for count in counts)
-        ]
+        slowest = [slower_library([e for e in found if e.mutators == count]) for count in counts]
         lines.append([f"`{workload}`", f"{size:,}" if size else "", peers, *map(cell, slowest)])
     threads = [f"{count} thread{'' if count == 1 else 's'}" for count in counts]
     heading = ["Operation", "Entries", "Peers", *threads]
