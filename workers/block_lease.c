@@ -11,8 +11,14 @@ enum {
   SPINS_BEFORE_BREAKING = 4096
 };
 
-void lease_init(block_lease *lease, side_table states) {
-  *lease = (block_lease){.states = states, .state = &lease->own_state};
+bool lease_table_init(lease_table *table, extent young) {
+  // A lease that could not be broken could deadlock.
+  table->per_poll = os_can_fence_all_threads() ? LEASES_PER_POLL : 0;
+  return side_table_init(&table->states, young, BLOCK_SHIFT, sizeof(word));
+}
+
+void lease_init(block_lease *lease, lease_table table) {
+  *lease = (block_lease){.table = table, .state = &lease->own_state};
 }
 
 static bool try_lease(block_lease *lease, address object) {
@@ -61,12 +67,12 @@ void lease_share_block(block_lease *lease, address object) {
 }
 
 void lease_enter_block(block_lease *lease, address object) {
-  if (lease->taken++ >= LEASES_PER_POLL || !try_lease(lease, object))
+  if (lease->taken++ >= lease->table.per_poll || !try_lease(lease, object))
     lease_share_block(lease, object);
 }
 
 void lease_forget_shared(const block_lease *lease, extent range) {
   if (!lease->has_shared) return;
-  extent states = side_table_slice(&lease->states, range);
+  extent states = side_table_slice(&lease->table.states, range);
   memset(word_at(states.start), 0, extent_bytes(states));
 }

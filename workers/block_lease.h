@@ -19,25 +19,28 @@
 // A block's state is the address of its holder's block_lease, or zero, and this bit.
 enum { BLOCK_SHARED = 1 };
 
+typedef struct lease_table {
+  side_table states; // Zero outside a scavenge.
+  unsigned per_poll; // How many leases a worker may take between polls.
+} lease_table;
+
+bool lease_table_init(lease_table *table, extent young);
+
 // One worker's view of the leases.
 typedef struct block_lease {
-  side_table states; // Zero outside a scavenge. The pool owns it.
-  address block;     // That this worker holds, or zero.
-  word *state;       // Of that block; `own_state` if there is none.
+  lease_table table;
+  address block; // That this worker holds, or zero.
+  word *state;   // Of that block; `own_state` if there is none.
   word own_state;
   unsigned taken;  // Leases since the last poll.
   bool claiming;   // With plain stores, if it has a block.
   bool has_shared; // Some state is no longer zero.
 } block_lease;
 
-static inline bool lease_table_init(side_table *states, extent young) {
-  return side_table_init(states, young, BLOCK_SHIFT, sizeof(word));
-}
-
-void lease_init(block_lease *lease, side_table states);
+void lease_init(block_lease *lease, lease_table table);
 
 ALWAYS_INLINE word *lease_state(const block_lease *lease, address at) {
-  return SIDE_ENTRY(word, lease->states, BLOCK_SHIFT, at);
+  return SIDE_ENTRY(word, lease->table.states, BLOCK_SHIFT, at);
 }
 
 ALWAYS_INLINE bool lease_covers(const block_lease *lease, address object) {

@@ -104,10 +104,10 @@ ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_byt
                               size_t payload_bytes) {
   worker *self = loop->trace.self;
   address copy = loop->top + prefix_bytes;
+  if (!loop->alone && UNLIKELY(self->promotion.delays)) fault_delay_slow(&self->heap->faults);
   if (from.exclusive) {
     STORE_RELAXED(header_of(from.object), copy + HEADER_FORWARDED);
   } else {
-    if (UNLIKELY(self->promotion.delays)) fault_delay_slow(&self->heap->faults);
     word expected = from.header;
     if (UNLIKELY(!claim_object(from.object, &expected, copy + HEADER_FORWARDED))) {
       self->figures.lost_claims++;

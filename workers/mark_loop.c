@@ -55,16 +55,19 @@ ALWAYS_INLINE void move_to_cell(mark_loop *loop, address at) {
   read_marks(loop);
 }
 
-// Marks an object of up to 64 words that starts in the current cell, unless it leaves its block.
+ALWAYS_INLINE bool suits_hot_loop(address start, size_t words) {
+  return words <= CELL_WORDS && extent_holds(block_around(start), start + (words - 1) * WORD_BYTES);
+}
+
+// Marks an object that starts in the current cell, if it suits this loop.
 ALWAYS_INLINE bool mark_words(mark_loop *loop, address start, size_t words) {
   size_t end_index = mark_index(start) + words;
   if (LIKELY(end_index <= CELL_WORDS)) {
     loop->marks |= mark_bits(start, words);
   } else {
-    address last = start + (words - 1) * WORD_BYTES;
-    if (words > CELL_WORDS || !extent_holds(block_around(start), last)) return false;
+    if (!suits_hot_loop(start, words)) return false;
     loop->marks |= mark_bits(start, words);
-    move_to_cell(loop, last);
+    move_to_cell(loop, start + (words - 1) * WORD_BYTES);
     loop->marks |= mark_bits(0, end_index - CELL_WORDS);
   }
   loop->words_left -= (ptrdiff_t)words;
@@ -119,11 +122,14 @@ ALWAYS_INLINE bool mark_wide_struct(mark_loop *loop, address object, shape packe
   return true;
 }
 
+ALWAYS_INLINE size_t sized_words(address object, shape packed) {
+  return 2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES;
+}
+
 ALWAYS_INLINE bool mark_sized(mark_loop *loop, address object, shape packed) {
   address start = object - (size_t)2 * WORD_BYTES;
   move_to_cell(loop, start);
-  return mark_words(loop, start,
-                    2 + array_payload_bytes(packed, object_length(object)) / WORD_BYTES);
+  return mark_words(loop, start, sized_words(object, packed));
 }
 
 // A callback's reports reach the bitmap only if the stack overflows, and marks that are still
@@ -148,6 +154,16 @@ ALWAYS_INLINE void scan_custom(mark_loop *loop, address object, word header) {
   if (loop->alone) read_marks(loop);
 }
 
+// Two workers may scan one plain object, but a callback must have its object to itself.
+ALWAYS_INLINE bool mark_custom(mark_loop *loop, address object, word header, shape packed) {
+  if (!suits_hot_loop(object - (size_t)2 * WORD_BYTES, sized_words(object, packed))) return false;
+  if (loop->alone || try_mark(&loop->bitmap, object - WORD_BYTES)) {
+    mark_sized(loop, object, packed);
+    scan_custom(loop, object, header);
+  }
+  return true;
+}
+
 ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
   if (!mark_sized(loop, object, packed)) return false;
   if (shape_form(packed) == SHAPE_REFERENCE_ARRAY)
@@ -163,10 +179,7 @@ ALWAYS_INLINE bool mark_and_scan(mark_loop *loop, address object) {
   shape packed = LOAD_RELAXED(&loop->shapes[header_type(header)]); // See type_owner.h.
   switch (shape_form(packed)) {
   case SHAPE_GENERAL: return false;
-  case SHAPE_CUSTOM:
-    if (!mark_sized(loop, object, packed)) return false;
-    scan_custom(loop, object, header);
-    return true;
+  case SHAPE_CUSTOM: return mark_custom(loop, object, header, packed);
   case 1: return mark_tiny_struct(loop, object, packed, 1);
   case 2: return mark_tiny_struct(loop, object, packed, 2);
   case 3: return mark_tiny_struct(loop, object, packed, 3);

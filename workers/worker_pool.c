@@ -63,7 +63,7 @@ bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology
 void worker_pool_destroy(worker_pool *pool) {
   stop_helpers(pool);
   segment_pool_destroy(&pool->segments);
-  side_table_destroy(&pool->leases);
+  side_table_destroy(&pool->leases.states);
   os_unmap(pool->workers, worker_bytes(pool->count));
   if (pool->machine) topology_destroy(pool->machine);
 }

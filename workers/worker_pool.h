@@ -33,7 +33,7 @@ struct worker_pool {
   bool eager;          // The option wake_all.
   bool oversubscribed; // There are more workers than processors.
   topology *machine;
-  side_table leases; // See block_lease.h.
+  lease_table leases;
 
   bool clears_soft_fields; // In the current collection.
   job current;

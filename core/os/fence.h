@@ -7,7 +7,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// Returns true once every thread of the process has passed a full fence.
+// A sandbox may forbid the call.
+static inline bool os_can_fence_all_threads(void) {
+  long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+}
+
+// Returns true once every thread of the process has passed a full fence. The first call in a
+// process takes some milliseconds.
 static inline bool os_fence_all_threads(void) {
   return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
          syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;

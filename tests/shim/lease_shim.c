@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 struct shim_leases {
-  side_table states;
+  lease_table table;
   block_lease workers[SHIM_LEASE_WORKERS];
 };
 
@@ -14,14 +14,14 @@ static address block_at(size_t index) { return (index + 1) * BLOCK_BYTES; }
 shim_leases *shim_leases_create(void) {
   shim_leases *leases = malloc(sizeof *leases);
   if (!leases ||
-      !lease_table_init(&leases->states, (extent){block_at(0), block_at(SHIM_LEASE_BLOCKS)}))
+      !lease_table_init(&leases->table, (extent){block_at(0), block_at(SHIM_LEASE_BLOCKS)}))
     abort();
-  for (size_t i = 0; i < SHIM_LEASE_WORKERS; i++) lease_init(&leases->workers[i], leases->states);
+  for (size_t i = 0; i < SHIM_LEASE_WORKERS; i++) lease_init(&leases->workers[i], leases->table);
   return leases;
 }
 
 void shim_leases_destroy(shim_leases *leases) {
-  side_table_destroy(&leases->states);
+  side_table_destroy(&leases->table.states);
   free(leases);
 }
 
