@@ -22,6 +22,23 @@ abstract class NodeGraphs extends Workload {
     }
   }
 
+  static final class BottomUp extends NodeGraphs {
+    @Override
+    void build(Builder builder) {
+      builder.graph = subtree(builder, 0);
+    }
+
+    private static Node subtree(Builder builder, int index) {
+      if (index >= builder.size) return null;
+      Node left = subtree(builder, 2 * index + 1);
+      Node right = subtree(builder, 2 * index + 2);
+      Node parent = builder.newNode(index);
+      parent.left = left;
+      parent.right = right;
+      return parent;
+    }
+  }
+
   static final class OneList extends NodeGraphs {
     @Override
     void build(Builder builder) {

@@ -29,6 +29,8 @@ public final class Pauses {
         return new NodeGraphs.Tree();
       case "list":
         return new NodeGraphs.OneList();
+      case "bottom-up":
+        return new NodeGraphs.BottomUp();
       case "lists":
         return new NodeGraphs.Lists();
       case "scattered":

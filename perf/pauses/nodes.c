@@ -1,4 +1,4 @@
-// The graphs of nodes: tree, custom, list, lists, scattered and graph.
+// The graphs of nodes: tree, custom, bottom-up, list, lists, scattered and graph.
 #include "common/figures.h"
 #include "pauses/builder.h"
 
@@ -20,6 +20,22 @@ static node *build_subtree(builder *self, size_t index, scav_type type, size_t l
 }
 
 static void build_tree(builder *self) { self->graph = build_subtree(self, 0, self->node_type, 0); }
+
+// Children before their parent, as a recursive constructor makes them.
+static node *build_from_leaves(builder *self, size_t index) {
+  if (index >= self->size) return NULL;
+  node *left = build_from_leaves(self, 2 * index + 1);
+  node *right = NULL;
+  scav_scope scope = SCAV_ROOTS(self->thread, left, right);
+  right = build_from_leaves(self, 2 * index + 2);
+  node *parent = new_node(self, index);
+  SCAV_SET(self->thread, parent, left, left);
+  SCAV_SET(self->thread, parent, right, right);
+  scav_scope_leave(self->thread, scope);
+  return parent;
+}
+
+static void build_bottom_up(builder *self) { self->graph = build_from_leaves(self, 0); }
 
 static void scan_custom_node(void *object, scav_visitor *visitor) {
   node *scanned = object;
@@ -128,6 +144,12 @@ const pause_workload tree_workload = {.name = "tree",
                                       .live_bytes = NODE_BYTES,
                                       .build = build_tree,
                                       .walk = walk_nodes};
+
+const pause_workload bottom_up_workload = {.name = "bottom-up",
+                                           .allocated_bytes = NODE_BYTES,
+                                           .live_bytes = NODE_BYTES,
+                                           .build = build_bottom_up,
+                                           .walk = walk_nodes};
 
 const pause_workload custom_workload = {.name = "custom",
                                         .allocated_bytes = NODE_BYTES + 8,
