@@ -31,8 +31,9 @@ struct model_object {
   bool non_moving;
   bool awaits_delivery; // As SCAV_CLEARED.
   bool is_tagged;
-  uint32_t hash;       // 0 until it is asked for.
-  uint64_t reached_in; // The number of the last check that reached it.
+  atomic_bool is_being_scanned; // By its callback.
+  uint32_t hash;                // 0 until it is asked for.
+  uint64_t reached_in;          // The number of the last check that reached it.
   size_t slot_count;
   size_t outside_count; // The last slots of a custom object are in `outside`.
   scav_value *outside;

@@ -47,13 +47,16 @@ void visit_slots(scav_visitor *visitor, scav_value *slots, size_t count, uint64_
 
 static void scan_custom(void *address, scav_visitor *visitor) {
   scav_value *words = address;
-  const model_object *object = (const model_object *)words[RECORD_WORD];
+  model_object *object = (model_object *)words[RECORD_WORD];
   if (object == NULL) return;
   REQUIRE(object->type->spec.moved == NULL || words[SELF_WORD] == (scav_value)address,
           "object %" PRIu64 " was scanned before its moved callback", object->serial);
   if (scav_visits_young_only(visitor) && address == object->address &&
       scav_space_of(this_round.heap, address) == SCAV_OLD_SPACE)
     note_card_scan();
+  // Relaxed, or it would hide races from TSan.
+  REQUIRE(!atomic_exchange_explicit(&object->is_being_scanned, true, memory_order_relaxed),
+          "two workers run the callback of object %" PRIu64 " at once", object->serial);
   static pthread_mutex_t scan_lock = PTHREAD_MUTEX_INITIALIZER;
   bool takes_lock = object->type->takes_lock;
   if (takes_lock) pthread_mutex_lock(&scan_lock);
@@ -61,6 +64,7 @@ static void scan_custom(void *address, scav_visitor *visitor) {
               takes_lock ? VALUE : scramble(object->serial));
   visit_slots(visitor, object->outside, object->outside_count, scramble(~object->serial));
   if (takes_lock) pthread_mutex_unlock(&scan_lock);
+  atomic_store_explicit(&object->is_being_scanned, false, memory_order_relaxed);
 }
 
 static void repair_self_pointer(void *address, const void *old_address) {
