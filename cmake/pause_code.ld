@@ -12,6 +12,7 @@ SECTIONS {
       .text.join_scavenge .text.mutator_refresh_barrier .text.mutator_retire_buffer
       .text.non_moving_sweep_young .text.oop_map_cache_prepare .text.park_or_make_ready
       .text.promotion_manager_drain .text.promotion_manager_join .text.promotion_manager_retire
+      .text.registry_activate .text.registry_ask .text.stop_others
       .text.root_group_scan .text.root_group_source .text.root_group_split .text.run_part
       .text.run_pass .text.run_pause .text.safepoint_begin .text.safepoint_end .text.scan_frames
       .text.scan_overflowed_blocks .text.scan_roots_task .text.scan_scopes_part

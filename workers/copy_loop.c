@@ -142,7 +142,12 @@ ALWAYS_INLINE void copy_words(address to, address from, size_t bytes) {
   } else if (bytes <= 64) {
     memcpy(word_at(to), word_at(from), 32);
     memcpy(word_at(to + bytes - 32), word_at(from + bytes - 32), 32);
+  } else if (bytes <= 128) {
+    memcpy(word_at(to), word_at(from), 64);
+    memcpy(word_at(to + bytes - 64), word_at(from + bytes - 64), 64);
   } else {
+    __asm__(""
+            : "+r"(bytes)); // Knowing a bound, gcc would use an instruction that is slow to start.
     memcpy(word_at(to), word_at(from), bytes);
   }
 }
@@ -152,12 +157,15 @@ ALWAYS_INLINE step copy_tiny_struct(copy_loop *loop, candidate from, size_t word
   if (!has_room(loop, (words + 1) * WORD_BYTES)) return NEEDS_HELP;
   address copy = forward(loop, from, WORD_BYTES, words * WORD_BYTES);
   if (!copy) return GO_ON;
+  work_entry *pushed = loop->trace.top;
 #pragma GCC unroll 8
   for (size_t i = words; i-- > 0;) {
     word value = word_at(copy)[i] = word_at(from.object)[i];
     if (struct_references(from.packed) & (1U << i))
       push_if_young(loop, copy + i * WORD_BYTES, value);
   }
+  if (words > 1)
+    prefer_neighbour(&loop->trace, pushed, (extent){from.object, from.object + words * WORD_BYTES});
   return GO_ON;
 }
 
@@ -177,12 +185,18 @@ ALWAYS_INLINE void fill_wide(copy_loop *loop) {
   (void)restore_stack(&loop->trace);
 }
 
+// Among wide ones, a sparse struct joins the batch too: choosing would cost more than it saves.
 ALWAYS_INLINE step copy_wide_struct(copy_loop *loop, candidate from) {
   size_t bytes = (size_t)shape_form(from.packed) * WORD_BYTES;
   if (!has_room(loop, WORD_BYTES + bytes)) return NEEDS_HELP;
   address copy = forward(loop, from, WORD_BYTES, bytes);
-  if (copy &&
-      wide_copies_add(&manager_of(loop)->wide, (unfilled_copy){from.object, copy, from.packed}))
+  if (copy && manager_of(loop)->wide.count == 0 && is_sparse_struct(from.packed)) {
+    work_entry *pushed = loop->trace.top;
+    copy_words(copy, from.object, bytes);
+    push_fields(loop, from.object, copy, struct_references(from.packed));
+    prefer_neighbour(&loop->trace, pushed, (extent){from.object, from.object + bytes});
+  } else if (copy && wide_copies_add(&manager_of(loop)->wide,
+                                     (unfilled_copy){from.object, copy, from.packed}))
     fill_wide(loop);
   return GO_ON;
 }
@@ -193,10 +207,12 @@ ALWAYS_INLINE void push_elements(copy_loop *loop, address object, address copy, 
     *loop->trace.top++ = range_entry(slots);
     return;
   }
+  work_entry *pushed = loop->trace.top;
   for (address slot = slots.end; slot > slots.start;) {
     slot -= WORD_BYTES;
     push_if_young(loop, slot, *word_at(slot - copy + object));
   }
+  prefer_neighbour(&loop->trace, pushed, (extent){object, slots.end - copy + object});
 }
 
 // Pushes the reported slots that lie in the new copy, which nobody can have updated yet.

@@ -89,9 +89,12 @@ ALWAYS_INLINE void push_slots(mark_loop *loop, extent slots) {
 // `words` is a constant, so this unrolls, and the fields are loaded without waiting for the shape.
 ALWAYS_INLINE bool mark_tiny_struct(mark_loop *loop, address object, shape packed, size_t words) {
   if (!mark_words(loop, object - WORD_BYTES, words + 1)) return false;
+  work_entry *pushed = loop->trace.top;
 #pragma GCC unroll 8
   for (size_t i = words; i-- > 0;)
     if (struct_references(packed) & (1U << i)) push_if_reference(loop, word_at(object)[i]);
+  if (words > 1)
+    prefer_neighbour(&loop->trace, pushed, (extent){object, object + words * WORD_BYTES});
   return true;
 }
 
@@ -116,6 +119,15 @@ ALWAYS_INLINE void scan_oldest_wide(mark_loop *loop) {
 // Only its first lines were prefetched, so it is scanned once the rest has had time to arrive.
 ALWAYS_INLINE bool mark_wide_struct(mark_loop *loop, address object, shape packed) {
   if (!mark_words(loop, object - WORD_BYTES, shape_form(packed) + 1)) return false;
+  if (loop->wide_in == loop->wide_out && is_sparse_struct(packed)) {
+    work_entry *pushed = loop->trace.top;
+    for (uint64_t fields = struct_references(packed); fields;
+         fields ^= (uint64_t)1 << highest_bit(fields))
+      push_if_reference(loop, word_at(object)[highest_bit(fields)]);
+    prefer_neighbour(&loop->trace, pushed,
+                     (extent){object, object + (size_t)shape_form(packed) * WORD_BYTES});
+    return true;
+  }
   prefetch_struct(object, packed);
   if (loop->wide_in - loop->wide_out == WIDE_QUEUE) scan_oldest_wide(loop);
   loop->wide[loop->wide_in++ % WIDE_QUEUE] = (wide_struct){object, struct_references(packed)};
@@ -166,8 +178,12 @@ ALWAYS_INLINE bool mark_custom(mark_loop *loop, address object, word header, sha
 
 ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
   if (!mark_sized(loop, object, packed)) return false;
-  if (shape_form(packed) == SHAPE_REFERENCE_ARRAY)
-    push_slots(loop, array_elements(object, array_fixed_words(packed) * WORD_BYTES));
+  if (shape_form(packed) == SHAPE_REFERENCE_ARRAY) {
+    extent slots = array_elements(object, array_fixed_words(packed) * WORD_BYTES);
+    work_entry *pushed = loop->trace.top;
+    push_slots(loop, slots);
+    prefer_neighbour(&loop->trace, pushed, (extent){object, slots.end});
+  }
   push_unmarked(loop, object, array_references(packed));
   return true;
 }

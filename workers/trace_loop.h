@@ -4,7 +4,9 @@
 
 #include "workers/worker.h"
 
-enum { NEARBY_BYTES = 512, STREAM_AHEAD_BYTES = 4096 };
+enum { NEARBY_BYTES = 512, STREAM_AHEAD_BYTES = 4096, SHALLOW_ENTRIES = 256 };
+
+enum { LEAST_SPAN_BYTES = 32, MOST_SPAN_BYTES = 160, ALL_BACKWARDS = 4 };
 
 // The work stack, held in registers.
 typedef struct trace_loop {
@@ -23,15 +25,26 @@ ALWAYS_INLINE size_t words_per_poll(const worker *self) {
   return (size_t)(self->stack.limit - self->stack.entries);
 }
 
+ALWAYS_INLINE bool is_within_reach(address object, address other) {
+  return object - other + NEARBY_BYTES < (size_t)2 * NEARBY_BYTES;
+}
+
 // Fits the prefetches to the `words` of work since the last poll.
 //
-// A far object tends to bring a cluster of near ones with it. Prefetches reach as far past the
-// object as clusters have lately been long: any less stalls, and any more wastes bandwidth. If
+// A far object tends to bring a cluster of near ones with it. Prefetches span as much as clusters
+// have lately been long, on the side where they lay: less stalls, and more wastes bandwidth. If
 // nearly every object was near the one before, the walk is a stream, and runs ahead of itself.
 ALWAYS_INLINE void adapt_prefetches(work_stack *stack, size_t words) {
   prefetch_plan *plan = &stack->prefetch;
   size_t cluster_bytes = words * WORD_BYTES / max_size(stack->ring_in - plan->ring_in, 1);
-  plan->reach = clamp_size(cluster_bytes, 32, 160) - WORD_BYTES - 1;
+  if (stack->previous != plan->landing && is_within_reach(stack->previous, plan->landing))
+    plan->backwards = stack->previous < plan->landing ? min_size(plan->backwards + 1, ALL_BACKWARDS)
+                                                      : subtract_or_zero(plan->backwards, 1);
+  size_t span = clamp_size(cluster_bytes, LEAST_SPAN_BYTES, MOST_SPAN_BYTES);
+  size_t before = (span - LEAST_SPAN_BYTES) * plan->backwards / ALL_BACKWARDS;
+  plan->first = -(ptrdiff_t)(before + WORD_BYTES);
+  plan->middle = plan->first + (ptrdiff_t)span / 2;
+  plan->last = plan->first + (ptrdiff_t)span - 1;
   plan->ahead = cluster_bytes < 512                ? 0
                 : stack->previous > plan->previous ? STREAM_AHEAD_BYTES
                                                    : -STREAM_AHEAD_BYTES;
@@ -54,7 +67,26 @@ ALWAYS_INLINE bool restore_stack(trace_loop *loop) {
 // Whether `object` is so close to the one just handled that its line is loaded or on its way.
 // Such an entry skips the ring, so that a structure laid out in order is also walked in order.
 ALWAYS_INLINE bool is_nearby(const trace_loop *loop, address object) {
-  return object - loop->previous + NEARBY_BYTES < (size_t)2 * NEARBY_BYTES;
+  return is_within_reach(object, loop->previous);
+}
+
+// Fields are followed in order, which walks a structure built from its root as it lies in memory.
+// In one built from its leaves, the last field has the neighbour; so the order is reversed. The
+// object's entries are those from `pushed` up. On a deep stack the neighbour is rather the rest of
+// a list, and following it first would pile up the elements.
+ALWAYS_INLINE void prefer_neighbour(trace_loop *loop, work_entry *pushed, extent object) {
+  work_entry *first = loop->top - 1;
+  if (first <= pushed) return;
+  address lowest = object.start - NEARBY_BYTES;
+  if (LIKELY(pushed->object - lowest > object.end + WORD_BYTES - lowest) ||
+      (first->object > pushed->object && first->object < object.start) ||
+      first > loop->self->stack.entries + SHALLOW_ENTRIES)
+    return;
+  for (; pushed < first; pushed++, first--) {
+    work_entry last = *pushed;
+    *pushed = *first;
+    *first = last;
+  }
 }
 
 // Puts `*entry` in the ring. If that was full, returns true with its oldest entry instead.
@@ -64,6 +96,7 @@ ALWAYS_INLINE bool pass_through_ring(work_stack *stack, work_entry *entry) {
   *place = *entry;
   if (stack->ring_in++ - stack->ring_out < RING_ENTRIES) return false;
   stack->ring_out++;
+  stack->prefetch.landing = oldest.object;
   *entry = oldest;
   return true;
 }
@@ -93,8 +126,9 @@ ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const m
       break;
     }
     __builtin_prefetch(header_of(entry->object), 1);
-    __builtin_prefetch((char *)entry->object + stack->prefetch.reach / 2, 1);
-    __builtin_prefetch((char *)entry->object + stack->prefetch.reach, 1);
+    __builtin_prefetch((char *)entry->object + stack->prefetch.first, 1);
+    __builtin_prefetch((char *)entry->object + stack->prefetch.middle, 1);
+    __builtin_prefetch((char *)entry->object + stack->prefetch.last, 1);
     __builtin_prefetch(marks ? (void *)mark_cell(marks, entry->object) : (void *)entry->slot, 1);
     if (pass_through_ring(stack, entry)) break;
   }

@@ -49,8 +49,13 @@ typedef struct segment_pool {
 } segment_pool;
 
 typedef struct prefetch_plan {
-  size_t reach;    // How many bytes past a far object are prefetched.
-  ptrdiff_t ahead; // How far from a near one.
+  // What is prefetched around a far object, as offsets from it.
+  ptrdiff_t first;
+  ptrdiff_t middle;
+  ptrdiff_t last;
+  ptrdiff_t ahead;  // From a near one.
+  address landing;  // The far object that left the ring last.
+  size_t backwards; // Rises when a poll finds the walk below that one, and falls when above.
   // The stack's own, at the last poll.
   address previous;
   unsigned ring_in;

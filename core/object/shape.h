@@ -31,6 +31,14 @@ static inline shape struct_shape(size_t words, uint64_t references) {
 }
 static inline uint64_t struct_references(shape packed) { return packed >> 8; }
 
+// Whether a struct has at most two lines and four references, so that branches on them are cheap.
+static inline bool is_sparse_struct(shape packed) {
+  uint64_t rest = struct_references(packed);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 4; i++) rest &= rest - 1;
+  return (rest | (shape_form(packed) > 16)) == 0;
+}
+
 // Prefetches a wide struct's payload past its first line. A fixed count needs no branch.
 ALWAYS_INLINE void prefetch_struct(address object, shape packed) {
   size_t last_byte = (size_t)shape_form(packed) * WORD_BYTES - 1;

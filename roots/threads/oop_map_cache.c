@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { BUCKET_BITS = 13, ARENA_WORDS = 1 << 20, CELL_SLOTS = 64 };
+enum { FRAMES_AHEAD_BYTES = 1024, BUCKET_BITS = 13, ARENA_WORDS = 1 << 20, CELL_SLOTS = 64 };
 
 typedef struct derived_pair {
   uint32_t derived;
@@ -159,6 +159,9 @@ void scav_frame_mapped(scav_walk *walk, void *first_slot, size_t count, const vo
   scav_visitor *visit = &walk->visit->head;
   oop_map_cache *cache = &thread_roots_of(walk->visit->heap)->oop_maps;
   if (!cache->compute) fatal("scav_frame_mapped was called before scav_oop_maps_set");
+  // The stack of a thread that has been blocked is cold, and may grow either way.
+  __builtin_prefetch((const char *)first_slot - FRAMES_AHEAD_BYTES);
+  __builtin_prefetch((const char *)first_slot + FRAMES_AHEAD_BYTES);
   const scav_oop_map *map = find(cache, method, position);
   if (!map) {
     pthread_mutex_lock(&cache->lock);
