@@ -12,6 +12,13 @@
 
 enum { MAX_ALIGNMENT = 4096, MAX_DECLARED_BYTES = 1 << 30 };
 
+// LeakSanitizer does not read mapped memory, and would report the types of a heap that is still
+// there at exit. These are null in a program that does not link it.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__attribute__((weak)) void __lsan_register_root_region(const void *start, size_t bytes);
+__attribute__((weak)) void __lsan_unregister_root_region(const void *start, size_t bytes);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 static size_t table_bytes(const type_table *types) { return 3 * types->capacity * WORD_BYTES; }
 
 bool type_table_init(type_table *types, size_t max_types) {
@@ -20,6 +27,7 @@ bool type_table_init(type_table *types, size_t max_types) {
                         .lock = PTHREAD_MUTEX_INITIALIZER};
   types->shapes = os_map(table_bytes(types));
   if (!types->shapes) return false;
+  if (__lsan_register_root_region) __lsan_register_root_region(types->shapes, table_bytes(types));
   types->infos = (type_info **)(types->shapes + types->capacity);
   types->data = (void **)(types->infos + types->capacity);
   return true;
@@ -38,6 +46,8 @@ static void free_info(type_info *type) {
 
 void type_table_destroy(type_table *types) {
   for (size_t index = 1; index < types->count; index++) free_info(types->infos[index]);
+  if (types->shapes && __lsan_unregister_root_region)
+    __lsan_unregister_root_region(types->shapes, table_bytes(types));
   os_unmap(types->shapes, table_bytes(types));
 }
 

@@ -46,8 +46,6 @@ class Observed(unittest.TestCase):
         prepare: Callable[[], None] | None = None,
     ) -> subprocess.CompletedProcess[bytes]:
         environment = os.environ | {"SCAV_OPTIONS": options, "HOME": str(self.folder)}
-        if steps[-1:] != ("destroy",):  # A heap that is left behind would count as a leak.
-            environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         finished = subprocess.run(
             [SUBJECT, *steps],
             cwd=self.folder,
