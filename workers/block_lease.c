@@ -25,6 +25,7 @@ static bool try_lease(block_lease *lease, address object) {
   lease_end(lease);
   word *state = lease_state(lease, object);
   word unused = 0;
+  lease->shared_writes++;
   // Acquire: as in block_is_shared. Release: a waiter will read `claiming` through the state.
   if (!__atomic_compare_exchange_n(state, &unused, (address)lease, false, __ATOMIC_ACQ_REL,
                                    __ATOMIC_RELAXED))
@@ -40,6 +41,7 @@ static void remove_holder(word *state) {
 
 void lease_end(block_lease *lease) {
   if (!lease->block) return;
+  lease->shared_writes++;
   remove_holder(lease->state);
   lease->block = 0;
   lease->state = &lease->own_state;
@@ -55,6 +57,7 @@ static void break_if_paused(word *state, const block_lease *holder) {
 void lease_share_block(block_lease *lease, address object) {
   if (lease_covers(lease, object) || block_is_shared(lease, object)) return;
   lease->has_shared = true;
+  lease->shared_writes++;
   word *state = lease_state(lease, object);
   // Acquire: as in block_is_shared, and pairs with try_lease.
   address holder = __atomic_fetch_or(state, BLOCK_SHARED, __ATOMIC_ACQUIRE) & ~(word)BLOCK_SHARED;

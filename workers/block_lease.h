@@ -32,6 +32,7 @@ typedef struct block_lease {
   address block; // That this worker holds, or zero.
   word *state;   // Of that block; `own_state` if there is none.
   word own_state;
+  uint64_t shared_writes;
   unsigned taken;  // Leases since the last poll.
   bool claiming;   // With plain stores, if it has a block.
   bool has_shared; // Some state is no longer zero.

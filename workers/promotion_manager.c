@@ -42,6 +42,7 @@ static bool make_room(worker *self, promotion_buffer *buffer, size_t bytes) {
     if (buffer->refused_bytes && bytes >= buffer->refused_bytes) return false;
     size_t most = max_size(least, buffer->next_bytes);
     buffer->next_bytes = min_size(2 * buffer->next_bytes, BLOCK_BYTES);
+    self->figures.shared_writes += WRITES_PER_LOCK;
     spaces_lock(spaces);
     retire_buffer(manager, spaces, buffer);
     buffer->whole = buffer == &manager->old ? old_space_take(spaces, least, most)
@@ -317,6 +318,8 @@ void promotion_manager_drain(worker *self) {
          resume_set_aside(self) || weak_tracer_resume(self))
     words = copy_some(self, worker_poll(self, words));
   lease_end(&self->promotion.lease);
+  self->figures.shared_writes += self->promotion.lease.shared_writes;
+  self->promotion.lease.shared_writes = 0;
   self->words_done += words;
 }
 

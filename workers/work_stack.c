@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-enum { NEIGHBOURHOOD_BYTES = 1024 };
+enum {
+  NEIGHBOURHOOD_BYTES = 1024,
+  // The pool's lock, the stack's, and the count of published segments.
+  WRITES_PER_SEGMENT = 2 * WRITES_PER_LOCK + 1
+};
 
 struct work_segment {
   work_segment *newer;
@@ -85,6 +89,7 @@ void work_stack_init(work_stack *stack, segment_pool *pool) {
 }
 
 static void publish(work_stack *stack, work_segment *segment) {
+  stack->shared_writes += WRITES_PER_SEGMENT;
   pthread_mutex_lock(&stack->lock);
   segment->newer = NULL;
   segment->older = stack->newest;
@@ -107,6 +112,7 @@ static bool take_published(work_stack *stack, work_stack *from, bool oldest) {
     __atomic_sub_fetch(&from->pool->published, 1, __ATOMIC_RELAXED);
   }
   pthread_mutex_unlock(&from->lock);
+  stack->shared_writes += segment ? WRITES_PER_SEGMENT : WRITES_PER_LOCK;
   if (!segment) return false;
   memcpy(stack->top, segment->entries, segment->count * sizeof(work_entry));
   stack->top += segment->count;

@@ -34,6 +34,9 @@ enum {
   STACK_SLACK_ENTRIES = MAX_PRIVATE_ENTRIES + 64 + RANGE_CHUNK_SLOTS + RING_ENTRIES
 };
 
+// For the figure shared_writes.
+enum { WRITES_PER_LOCK = 2 };
+
 typedef struct work_segment work_segment;
 
 typedef struct segment_pool {
@@ -69,7 +72,8 @@ typedef struct work_stack {
   unsigned ring_in; // Both count up for ever, and are used modulo the ring's size.
   unsigned ring_out;
   prefetch_plan prefetch;
-  bool has_offloaded; // Since the hot loop began.
+  uint64_t shared_writes; // By its owner, since the pool last took the figure.
+  bool has_offloaded;     // Since the hot loop began.
   work_entry ring[RING_ENTRIES];
 
   _Alignas(CACHE_LINE_BYTES) pthread_mutex_t lock; // Also orders the objects that entries lead to.

@@ -15,7 +15,11 @@ enum {
   WORDS_WORTH_STEALING = 1024,
   FIRST_BACKOFF_NS = 2000,
   LONGEST_BACKOFF_NS = 256000,
-  SPIN_NS = 100000
+  SPIN_NS = 100000,
+  // Entering a round, leaving it, and counting itself as hungry and as no longer so.
+  WRITES_PER_VISIT = 4,
+  // The sleeper's flag, the count of sleepers and the semaphore, on both sides; and `woken`.
+  WRITES_PER_WAKE = 7
 };
 
 static size_t worker_bytes(size_t count) {
@@ -104,6 +108,7 @@ static bool try_enter(worker_pool *pool) {
 // Publishes the worker's writes to whoever next finds itself alone, or the round over.
 static void leave(worker *self) {
   worker_pool *pool = self->pool;
+  self->figures.shared_writes += WRITES_PER_VISIT;
   fault_delay(&self->heap->faults);
   // Pairs with round_is_over, is_alone and try_enter; claim_sleeper says why it is this strong.
   if (__atomic_sub_fetch(&pool->active, 1, __ATOMIC_SEQ_CST) == 0 && self->index != 0)
@@ -115,12 +120,14 @@ static bool round_is_over(const worker_pool *pool) {
   return __atomic_load_n(&pool->active, __ATOMIC_SEQ_CST) == 0;
 }
 
-static bool claim_part(worker_pool *pool, size_t *part) {
+static bool claim_part(worker *self, size_t *part) {
+  worker_pool *pool = self->pool;
   size_t unclaimed = LOAD_RELAXED(&pool->unclaimed);
   // Release: a worker that sees every part claimed then also sees the claimers counted as active.
   while (unclaimed > 0 && !__atomic_compare_exchange_n(&pool->unclaimed, &unclaimed, unclaimed - 1,
                                                        true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-    continue;
+    self->figures.shared_writes++;
+  self->figures.shared_writes += unclaimed > 0;
   *part = pool->current.parts - unclaimed;
   return unclaimed > 0;
 }
@@ -141,7 +148,7 @@ static size_t work(worker *self) {
   size_t words_before = self->words_done;
   join_round(self);
   for (size_t part = 0;;) {
-    if (claim_part(self->pool, &part)) {
+    if (claim_part(self, &part)) {
       self->figures.tasks++;
       current->run_part(self, current->context, part);
     } else if (!steal(self)) {
@@ -210,6 +217,7 @@ static void recruit(worker *self) {
   worker_pool *pool = self->pool;
   open_round(pool);
   if (LOAD_RELAXED(&pool->hungry) > 0 || !can_wake_worker(pool) || !wake_one_worker(self)) return;
+  self->figures.shared_writes += WRITES_PER_WAKE;
   // If helpers keep falling asleep, the work does not divide; so try ever less often.
   self->wake_at = self->words_done + self->wake_interval;
   self->wake_interval = min_size(2 * self->wake_interval, LONGEST_WAKE_INTERVAL);
@@ -281,6 +289,8 @@ void worker_pool_end_collection(worker_pool *pool, scav_event *event,
   memset(figures, 0, pool->count * sizeof *figures);
   for (worker *each = NULL; (each = worker_pool_next(pool, each));) {
     each->took_part = false;
+    each->figures.shared_writes += each->stack.shared_writes;
+    each->stack.shared_writes = 0;
     figures[each->index] = each->figures;
     for (size_t kind = 0; kind < SCAV_ROOT_KIND_COUNT; kind++)
       add_task_figures(&event->roots[kind], each->task_figures[kind]);

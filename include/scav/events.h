@@ -48,6 +48,9 @@ typedef struct scav_worker_figures {
   uint64_t steals;
   uint64_t lost_claims; // Races for an object that another worker won.
   uint64_t overflows;   // Work set aside because the work stacks were full.
+  // Atomic writes to what workers share, other than the objects and their marks: claiming tasks,
+  // stealing, waking, leases and buffers. A lock counts as two.
+  uint64_t shared_writes;
 } scav_worker_figures;
 
 // Weak fields, ephemerons, finalizers and destructors.

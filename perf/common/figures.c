@@ -55,6 +55,7 @@ static void add_workers(figures *sum, const scav_event *event) {
     sum->workers[i].steals += worker->steals;
     sum->workers[i].lost_claims += worker->lost_claims;
     sum->workers[i].overflows += worker->overflows;
+    sum->workers[i].shared_writes += worker->shared_writes;
   }
 }
 
@@ -92,14 +93,14 @@ void figures_print(const figures *sum) {
     print_task(scav_root_kind_name(kind), &sum->roots[kind]);
   print_task("old-to-young cards", &sum->cards);
 
-  printf("\n%-12s %10s %12s %14s %8s %12s %10s\n", "Workers", "tasks", "objects", "bytes copied",
-         "steals", "lost claims", "overflows");
+  printf("\n%-12s %10s %12s %14s %8s %12s %10s %14s\n", "Workers", "tasks", "objects",
+         "bytes copied", "steals", "lost claims", "overflows", "shared writes");
   for (size_t i = 0; i < sum->worker_count; i++) {
     const scav_worker_figures *worker = &sum->workers[i];
     printf("  worker %-3zu %10" PRIu64 " %12" PRIu64 " %14" PRIu64 " %8" PRIu64 " %12" PRIu64
-           " %10" PRIu64 "\n",
+           " %10" PRIu64 " %14" PRIu64 "\n",
            i, worker->tasks, worker->objects, worker->bytes_copied, worker->steals,
-           worker->lost_claims, worker->overflows);
+           worker->lost_claims, worker->overflows, worker->shared_writes);
   }
   printf("\nSurvived %.1f MiB, promoted %.1f MiB, reclaimed %.1f MiB; %" PRIu64 " dirty cards\n",
          in_mib(sum->survived_bytes), in_mib(sum->promoted_bytes), in_mib(sum->reclaimed_bytes),
