@@ -112,5 +112,8 @@ class Index(TestWithFolder):
         command: list[str | Path] = [SCAV_BENCH, file, "--mutators=1"]
         report = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, check=True).stdout
         os.write(terminal, b"end")
-        self.assertIn(b"Indexing: 0 of 1 files", os.read(screen, 1000))
+        shown = b""
+        while not shown.endswith(b"end"):
+            shown += os.read(screen, 1000)
+        self.assertIn(b"Indexing: 0 of 1 files", shown)
         self.assertNotIn(b"Indexing", report)

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <future>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 
@@ -82,12 +83,13 @@ TEST_F(Threads, CollectionsRunUntilTheOutermostBlockingRegionEnds) {
 TEST_F(Threads, AttachingAndLeavingABlockingRegionWaitForThePause) {
   open("verify=false");
   std::atomic<int> arrived{0};
+  std::atomic<pid_t> ids[2] = {};
   std::atomic<bool> paused{false};
   std::atomic<int> resumed{0};
   int resumed_in_pause = -1;
   add_roots({}, [&](scav_visitor *, size_t) {
     paused = true;
-    for (int i = 0; i < 2000; i++) std::this_thread::yield();
+    for (const auto &id : ids) wait_until([&] { return id != 0 && thread_is_asleep(id); });
     resumed_in_pause = resumed;
   });
   auto mutator = [&](bool blocks) {
@@ -95,6 +97,7 @@ TEST_F(Threads, AttachingAndLeavingABlockingRegionWaitForThePause) {
     if (blocks) scav_blocking_enter(self);
     arrived++;
     wait_until([&] { return paused.load(); });
+    ids[blocks ? 0 : 1] = gettid();
     if (blocks) scav_blocking_leave(self);
     if (!blocks) scav_attach(heap);
     resumed++;
@@ -129,21 +132,19 @@ TEST_F(Threads, OthersWaitForANoCollectRegionToEnd) {
   run_mutators(2, [&](scav_thread *self, size_t number) {
     if (number == 0) {
       wait_until([&] { return step == 1; });
-      step = 2;
       EXPECT_TRUE(scav_collect(self, SCAV_YOUNG));
-      EXPECT_EQ(step, 3);
+      EXPECT_EQ(step, 2);
       return;
     }
     scav_no_collect_enter(self);
     step = 1;
-    wait_until([&] { return step == 2; });
+    wait_until([&] { return scav_stop_pending(self); });
     for (int i = 0; i < 2000; i++) {
       scav_poll(self);
       EXPECT_NE(scav_alloc_array(self, bytes_type, KiB), nullptr);
-      std::this_thread::yield();
     }
     EXPECT_EQ(usage().young_collections, 0U);
-    step = 3;
+    step = 2;
     scav_no_collect_leave(self);
   });
 }
@@ -213,7 +214,7 @@ TEST(Heaps, LeaveNoThreadsOrMemoryBehind) {
     used.collect(SCAV_YOUNG);
     used.collect(SCAV_FULL);
   };
-  use_a_heap();
+  for (int i = 0; i < 10; i++) use_a_heap(); // The C library keeps some stacks and arenas.
   size_t threads = process_threads();
   size_t resident = resident_bytes();
   for (size_t i = 0; i < scaled(200); i++) use_a_heap();

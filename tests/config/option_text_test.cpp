@@ -56,6 +56,7 @@ TEST(OptionText, EachNameSetsItsOwnField) {
       {"max_age=15", &scav_options::max_age},
       {"max_types=16", &scav_options::max_types},
       {"collect_every=18446744073709551615", &scav_options::collect_every},
+      {"profile_interval=9", &scav_options::profile_interval},
       {"work_stack_entries=16", &scav_options::work_stack_entries}};
   for (auto [text, field] : numbers)
     EXPECT_EQ(parsed(text).*field, std::stoul(std::strchr(text, '=') + 1)) << text;
@@ -74,7 +75,17 @@ TEST(OptionText, EachNameSetsItsOwnField) {
     for (auto [other_name, other_field] : switches)
       EXPECT_EQ(parsed(name).*other_field, field == other_field) << name << ", " << other_name;
 
-  EXPECT_EQ(scav_option_at(std::size(numbers) + std::size(switches)), nullptr);
+  const std::pair<const char *, char(scav_options::*)[SCAV_PATH_BYTES]> files[] = {
+      {"log", &scav_options::log},
+      {"trace", &scav_options::trace},
+      {"profile", &scav_options::profile},
+      {"oom_snapshot", &scav_options::oom_snapshot}};
+  for (auto [name, field] : files) {
+    const scav_options options = parsed(std::string(name) + "=File");
+    EXPECT_STREQ(options.*field, "File") << name;
+  }
+
+  EXPECT_EQ(scav_option_at(std::size(numbers) + std::size(switches) + std::size(files)), nullptr);
 }
 
 TEST(OptionText, ARefusalNamesTheOptionTheValueAndTheCause) {

@@ -1,5 +1,6 @@
 #include "tests/config/surroundings.h"
 #include "tests/shim/config_shim.h"
+#include "tests/support/test_heap.h"
 
 #include <sched.h>
 
@@ -134,6 +135,13 @@ TEST_F(Topology, NothingEscapesTheAffinityMask) {
   load();
   EXPECT_IN_NEW_PROCESS(topology_default_workers(machine()) == 1 && binding_of(0) == last &&
                         binding_of(1) == last);
+  allow(allowed);
+}
+
+TEST_F(Topology, AHeapHasOneWorkerUnderAMaskOfOneProcessor) {
+  std::vector<size_t> allowed = allowed_processors();
+  allow({allowed.back()});
+  EXPECT_IN_NEW_PROCESS(TestHeap("").collect(SCAV_YOUNG).worker_count == 1);
   allow(allowed);
 }
 

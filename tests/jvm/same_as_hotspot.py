@@ -10,6 +10,8 @@ import sys
 
 from machines import CLASSES, JDK_PROGRAMS, SANITIZED, SCAV_JVM, Finished, run
 
+# By default HotSpot clears soft references by the clock, which would matter on a slow machine.
+HOTSPOT_FLAGS = ("-Xint", "-XX:+UseSerialGC", "-XX:SoftRefLRUPolicyMSPerMB=1000000")
 SETUPS = list(itertools.product((1, 2, 8), "-+"))
 # Under sanitizers, by whether the size is small.
 FEW_SETUPS = {False: [(2, "-")], True: [(2, "-"), (8, "+")]}
@@ -22,7 +24,7 @@ def transcript(finished: Finished) -> list[str]:
 def check(program: str, small: bool) -> None:
     arguments = ["-cp", str(CLASSES), "-ea", "-Xmx64m", "-Xmn2m", "-Dfile.encoding=UTF-8"]
     arguments += ["-Dgreeting=a=b", f"-Dsmall={small}", program, "one", "-two 2"]
-    hotspot = run(JDK_PROGRAMS / "java", "-Xint", "-XX:+UseSerialGC", *arguments)
+    hotspot = run(JDK_PROGRAMS / "java", *HOTSPOT_FLAGS, *arguments)
     if not hotspot.stdout or "AssertionError" in hotspot.stderr:
         sys.exit(f"{program} does not run on HotSpot:\n{hotspot.stderr}")
 

@@ -149,4 +149,20 @@ TEST_F(Exhaustion, ANearlyFullHeapMakesProgressOrFailsPromptly) {
   }
 }
 
+// The tables take part of the limit, so these shares are of what the heap is found to hold.
+TEST_F(Exhaustion, ChurnAt95To99Point9PercentOfCapacityDoesNotThrash) {
+  constexpr size_t limit = sanitized ? 4 * MiB : 16 * MiB;
+  const std::string options = "verify=false,limit=" + std::to_string(limit);
+  open(options);
+  Node *list = nullptr;
+  scav_root(thread, &list); // Until the heap is closed.
+  const size_t capacity = fill(list) * node_bytes;
+  for (size_t live_per_mille : {950U, 970U, 990U, 999U}) {
+    open(options);
+    const bool finished = churn(capacity / 1000 * live_per_mille, limit / 2, false);
+    EXPECT_TRUE(finished || live_per_mille > 950);
+    EXPECT_LE(usage().full_collections, finished ? 100U : 20U) << live_per_mille;
+  }
+}
+
 } // namespace

@@ -138,7 +138,7 @@ TEST_F(Sizing, SmallOwnersOfLargeBuffersAreCollectedInTime) {
       auto dead = std::remove_if(owners.begin(), owners.end(), [](auto *slot) { return !*slot; });
       scav_report_external(heap, (dead - owners.end()) * ptrdiff_t{4 * MiB});
       owners.erase(dead, owners.end());
-      ASSERT_LT(usage().external, GiB) << options;
+      ASSERT_LT(usage().external, 128 * MiB) << options;
     }
   }
 }

@@ -125,9 +125,10 @@ TEST_F(Scavenges, ScatteredPinsDoNotEatYoungSpace) {
     ASSERT_TRUE(scav_pin(thread, pinned.emplace_back(make_node(i))));
     make_garbage(64 * KiB);
   }
-  EXPECT_LE(collections_for_garbage(), 2 * without_pins);
+  EXPECT_LE(collections_for_garbage(), without_pins + without_pins / 4);
   for (Node *node : pinned) scav_unpin(thread, node);
   EXPECT_EQ(collect(SCAV_YOUNG).after.young, 0U);
+  EXPECT_LE(collections_for_garbage(), without_pins + 1);
 }
 
 } // namespace

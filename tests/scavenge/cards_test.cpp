@@ -1,5 +1,7 @@
 // What old-to-young references cost a scavenge, in counted work.
+#include "tests/shim/workers_shim.h"
 #include "tests/support/process.h"
+#include "tests/support/rendezvous.h"
 #include "tests/support/test_heap.h"
 
 namespace {
@@ -69,6 +71,7 @@ TEST_F(Cards, ADenselyDirtySpanIsSplitIntoManyParts) {
   Scope scope(thread, array);
   collect(SCAV_FULL);
   for (size_t i = 0; i < length; i += 4) SCAV_ASSIGN(thread, array[i], make_node(long(i)));
+  wait_until([&] { return shim_helpers_are_at_rest(heap); });
   const Event &event = collect(SCAV_YOUNG);
   EXPECT_GE(event.cards.parts, 8U);
   EXPECT_GT(event.helpers_woken, 0U);

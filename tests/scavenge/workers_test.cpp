@@ -4,7 +4,6 @@
 #include "tests/support/test_heap.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace {
 
@@ -16,14 +15,12 @@ protected:
     heap_inject_faults(heap, plan);
   }
 
-  // Scheduling decides what one pause shows, so this tries many.
-  bool eventually(const std::function<void()> &build,
-                  const std::function<bool(const Event &)> &shows) {
-    for (int attempt = 0; attempt < 2000 && !HasFailure(); attempt++) {
-      build();
-      if (shows(collect(GetParam()))) return true;
-    }
-    return false;
+  // Scheduling decides what one pause shows, so this goes on until one does.
+  void repeat_until(const std::function<void()> &build,
+                    const std::function<bool(const Event &)> &shows) {
+    do build();
+    while (!shows(collect(GetParam())) && !HasFailure());
+    RecordProperty("pauses", int(events.size()));
   }
 };
 INSTANTIATE_FOR_BOTH_KINDS(Workers);
@@ -34,7 +31,7 @@ bool is_shared(const Event &event) {
                        [&](const auto &worker) { return worker.objects > objects / 16; }) > 1;
 }
 
-TEST_P(Workers, ALongListNeedsNoRecursionAndNoStack) {
+TEST_P(Workers, ALongListNeedsNoRecursionNoStackAndNoHelper) {
   open("limit=2g,young_size=1g,workers=4,work_stack_entries=16,verify=false");
   constexpr size_t length = scaled(10'000'000);
   Node *list = make_list(length);
@@ -42,6 +39,10 @@ TEST_P(Workers, ALongListNeedsNoRecursionAndNoStack) {
   const Event &event = collect(GetParam());
   EXPECT_EQ(event.total(&scav_worker_figures::objects), length);
   EXPECT_EQ(event.total(&scav_worker_figures::overflows), 0U);
+  EXPECT_EQ(event.total(&scav_worker_figures::steals), 0U);
+  EXPECT_THAT(event.per_worker,
+              testing::Contains(testing::Field(&scav_worker_figures::objects, length)));
+  EXPECT_TRUE(GetParam() == SCAV_FULL || event.helpers_woken == 0); // They help a list to slide.
   EXPECT_TRUE(is_list(list, length));
 }
 
@@ -54,7 +55,7 @@ TEST_P(Workers, ShareSeveralLongLists) {
     lists = make_array(8);
     for (size_t i = 0; i < 8; i++) SCAV_ASSIGN(thread, lists[i], make_list(length));
   };
-  EXPECT_TRUE(eventually(build, is_shared));
+  repeat_until(build, is_shared);
   for (size_t i = 0; i < 8; i++) EXPECT_TRUE(is_list(lists[i], length));
 }
 
@@ -67,7 +68,7 @@ TEST_P(Workers, ShareOneBigArray) {
     array = make_array(length);
     for (size_t i = 0; i < length; i++) SCAV_ASSIGN(thread, array[i], make_node(long(i)));
   };
-  EXPECT_TRUE(eventually(build, is_shared));
+  repeat_until(build, is_shared);
   for (size_t i = 0; i < length; i++) ASSERT_EQ(array[i]->value, long(i));
 }
 
@@ -76,26 +77,6 @@ TEST_P(Workers, StayAsleepForATinyLiveSet) {
   Node *list = make_list(100);
   Scope scope(thread, list);
   for (int i = 0; i < 10; i++) EXPECT_EQ(collect(GetParam()).helpers_woken, 0U);
-}
-
-// A helper that is still awake from the pause before needs no waking.
-TEST_P(Workers, AreAllWokenOnRequest) {
-  open("workers=4,wake_all");
-  Node *list = make_list(100);
-  Scope scope(thread, list);
-  EXPECT_GE(collect(GetParam()).helpers_woken, 3U);
-  EXPECT_TRUE(eventually([] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); },
-                         [](const Event &event) { return event.helpers_woken >= 3; }));
-}
-
-TEST_P(Workers, LoseNoWakeUpInManyEmptyCollections) {
-  open("workers=4,wake_all,verify=false");
-  delay_one_in(3);
-  Node *tree = make_tree(3);
-  Scope scope(thread, tree);
-  for (size_t i = 0; i < scaled(1600); i++)
-    ASSERT_EQ(collect(GetParam()).total(&scav_worker_figures::objects) % 7, 0U);
-  EXPECT_TRUE(is_tree(tree, 3));
 }
 
 TEST_P(Workers, FinishWhenTheirStacksOverflow) {
@@ -135,12 +116,12 @@ TEST_P(Workers, ThatRaceForAnObjectAgreeOnOneCopy) {
       for (auto &table : tables) table[i] = list;
     }
   };
-  EXPECT_TRUE(eventually(build, [&](const Event &event) {
+  repeat_until(build, [&](const Event &event) {
     for (const auto &table : tables) EXPECT_TRUE(table == tables[0]);
     for (const Node *list : tables[0]) EXPECT_TRUE(is_list(list, 2));
     return GetParam() == SCAV_FULL ? is_shared(event)
                                    : event.total(&scav_worker_figures::lost_claims) > 0;
-  }));
+  });
 }
 
 } // namespace

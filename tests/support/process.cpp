@@ -24,3 +24,10 @@ size_t peak_resident_bytes() { return status_field("VmHWM:") * 1024; }
 void reset_peak_resident_bytes() { std::ofstream("/proc/self/clear_refs") << "5"; }
 
 size_t process_threads() { return status_field("Threads:"); }
+
+bool thread_is_asleep(pid_t id) {
+  std::ifstream status("/proc/self/task/" + std::to_string(id) + "/status");
+  for (std::string line; std::getline(status, line);)
+    if (line.rfind("State:", 0) == 0) return line.find("sleeping") != std::string::npos;
+  return true;
+}

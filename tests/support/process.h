@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_PROCESS_H
 
 #include <cstddef>
+#include <sys/types.h>
 
 // Sanitizers slow the program and add memory of their own.
 constexpr bool sanitized = SCAV_TESTS_SANITIZED;
@@ -20,5 +21,7 @@ size_t mapped_file_bytes();
 size_t peak_resident_bytes();
 void reset_peak_resident_bytes();
 size_t process_threads();
+// Whether the thread with this id from gettid is waiting in the kernel, or has ended.
+bool thread_is_asleep(pid_t id);
 
 #endif

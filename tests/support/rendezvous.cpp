@@ -20,7 +20,7 @@ void wait_until(const std::function<bool()> &condition) {
 }
 
 PageTrap::PageTrap(const void *inside, std::function<void()> hold)
-    : page_(page_around(inside)), hold_(std::move(hold)) {
+    : outer_(current_trap), page_(page_around(inside)), hold_(std::move(hold)) {
   struct sigaction action {};
   action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO;
@@ -31,6 +31,7 @@ PageTrap::PageTrap(const void *inside, std::function<void()> hold)
 
 PageTrap::~PageTrap() {
   protect(PROT_READ | PROT_WRITE);
+  current_trap = outer_;
   sigaction(SIGSEGV, &previous_, nullptr);
 }
 
@@ -41,11 +42,12 @@ void PageTrap::protect(int protection) const {
 // Returning repeats the access.
 void PageTrap::on_fault(int signal, siginfo_t *info, void * /*context*/) {
   PageTrap *trap = current_trap;
+  while (page_around(info->si_addr) != trap->page_ && trap->outer_ != nullptr) trap = trap->outer_;
   if (page_around(info->si_addr) != trap->page_) {
     sigaction(signal, &trap->previous_, nullptr); // A real crash.
     return;
   }
-  trap->caught_++;
+  trap->caught_.fetch_add(1, std::memory_order_relaxed);
   trap->hold_();
   trap->protect(PROT_READ | PROT_WRITE);
 }

@@ -11,24 +11,26 @@
 // Not a safepoint.
 void wait_until(const std::function<bool()> &condition);
 
-// Holds up whichever thread first touches a page, in the middle of whatever it is doing. One trap
-// may exist at a time.
+// Holds up each thread that touches a page, in the middle of whatever it is doing. Traps
+// must end in the reverse order of their making.
 class PageTrap {
 public:
   // Guards the page around `inside`, which must be readable and writable. `hold` runs in a signal
-  // handler on the thread that was caught, so it may only wait and use atomics.
+  // handler on the thread that was caught, so it may only wait and use atomics. When it returns,
+  // the page is open to all.
   PageTrap(const void *inside, std::function<void()> hold);
   PageTrap(const PageTrap &) = delete;
   PageTrap &operator=(const PageTrap &) = delete;
   ~PageTrap();
 
   // How many threads have touched the page while it was guarded.
-  size_t caught() const { return caught_; }
+  size_t caught() const { return caught_.load(std::memory_order_relaxed); }
 
 private:
   static void on_fault(int signal, siginfo_t *info, void *context);
   void protect(int protection) const;
 
+  PageTrap *outer_;
   uintptr_t page_;
   std::function<void()> hold_;
   std::atomic<size_t> caught_{0};

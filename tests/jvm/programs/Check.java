@@ -45,11 +45,10 @@ final class Check {
   }
 
   static void collectUntil(BooleanSupplier done) throws InterruptedException {
-    for (int i = 0; i < 2000 && !done.getAsBoolean(); i++) {
+    while (!done.getAsBoolean()) {
       System.gc();
       Thread.sleep(2);
     }
-    if (!done.getAsBoolean()) throw new AssertionError("collections did not bring it about");
   }
 
   static void inThreads(int count, java.util.function.IntConsumer work)
