@@ -22,7 +22,7 @@ endif()
 target_precompile_headers(scav-tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 
 gtest_discover_tests(scav-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                     PROPERTIES TIMEOUT 120)
+                     PROPERTIES TIMEOUT 120 LABELS googletest)
 
 file(GLOB test_folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS test_folders)
