@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 int main(int argc, char **argv) {
-  // A forked child has no workers, so a death test starts the program afresh.
+  // Sanitizers do not support new threads after a fork, so a death test starts the program afresh.
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   // Tests choose their own options.
   unsetenv("SCAV_OPTIONS"); // NOLINT(concurrency-mt-unsafe): no other thread exists yet.

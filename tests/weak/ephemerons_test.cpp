@@ -150,7 +150,7 @@ TEST_P(Ephemerons, LongChainsTakeLinearWorkInAnyOrder) {
 TEST_P(Ephemerons, ChainsSurviveRacesSmallStacksAndFailedCopies) {
   for (uint64_t fail_from : {0U, 3000U}) {
     open("young_size=16m,workers=4,wake_all=true,work_stack_entries=16");
-    heap_inject_faults(heap, {fail_from, 0, true, 64});
+    heap_inject_faults(heap, {fail_from, 0, true, 64, false});
     expect_linear_chain(5000, Order::shuffled, Home::young);
   }
 }

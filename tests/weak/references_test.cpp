@@ -81,7 +81,7 @@ TEST_P(WeakFields, WorkInObjectsThatFoundNoRoomToMove) {
     SCAV_SET(thread, references[i], target, make_node(static_cast<long>(i)));
     if (i % 2 == 0) SCAV_SET(thread, references[i], strong, references[i]->target);
   }
-  heap_inject_faults(heap, {100, 0, true, 0});
+  heap_inject_faults(heap, {100, 0, true, 0, false});
   collect(GetParam());
   EXPECT_EQ(heap_injected_failures(heap) > 0, GetParam() == SCAV_YOUNG);
   for (size_t i = 0; i < count; i++) ASSERT_EQ(references[i]->target, references[i]->strong);
