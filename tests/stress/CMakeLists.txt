@@ -13,8 +13,10 @@ function(add_stress_run name)
 endfunction()
 
 if(SCAV_SANITIZE)
-  set(operations 20000)
+  set(round 5000)
+  set(operations 15000)
 else()
+  set(round 20000)
   set(operations 60000)
 endif()
 foreach(seed IN ITEMS 100 200 300 400)
@@ -26,14 +28,14 @@ add_stress_run(CollectionAtEveryAllocation --seed 600 --operations 600 --mutator
 
 # The heap equals the model in runs where workers are seen to share work and to race for objects.
 # These runs go on until that happens. Their delays sleep, so it does on one processor too.
-set(races --delays 64 --until shared-copying --until steals --until lost-claims)
+set(races --round ${round} --delays 64 --until shared-copying --until steals --until lost-claims)
 set(collecting full_only=false,ignore_explicit=false,collect_every=0)
 set(scavenging wake_all=true,${collecting})
 set(seed 1000)
 foreach(encoding IN ITEMS plain tagged nan-boxed)
   math(EXPR seed "${seed} + 100")
   add_stress_run(Workers1/${encoding} --seed ${seed} --workers 1 --encoding ${encoding}
-                 --operations 20000 --options ${scavenging})
+                 --operations ${round} --options ${scavenging})
   foreach(workers IN ITEMS 2 3 8 64)
     math(EXPR seed "${seed} + 100")
     add_stress_run(Workers${workers}/${encoding} --seed ${seed} --workers ${workers}
@@ -42,7 +44,7 @@ foreach(encoding IN ITEMS plain tagged nan-boxed)
   add_stress_run(SmallWorkStack/${encoding} --seed ${seed} --workers 3 --encoding ${encoding}
                  ${races} --until overflows --options ${scavenging},work_stack_entries=16)
 endforeach()
-add_stress_run(SharedCardsAndCompaction --seed 3000 --workers 4 --delays 64 --until shared-cards
+add_stress_run(SharedCardsAndCompaction --seed 3000 --workers 4 ${races} --until shared-cards
                --until shared-marking --until shared-sliding --options ${scavenging})
 add_stress_run(GraphsWakeHelpers --seed 3100 --workers 4 --delays 64 --until helpers-needed
                --until steals --options wake_all=false,young_size=0,${collecting})

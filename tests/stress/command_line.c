@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_ROUND = 20000 };
 enum { DEFAULT_SECONDS = 10, DEFAULT_PATIENCE = 60, MAX_WORKERS = 256, HELP_COLUMNS = 90 };
 
 static const char usage[] =
@@ -21,6 +22,7 @@ static const char usage[] =
     "  --operations N   stop after this many\n"
     "  --until NAME     stop once the collector has shown this; may be repeated. The run fails\n"
     "                   if it ends sooner\n"
+    "  --round N        operations in a round (default and most 20000)\n"
     "  --mutators N     threads that change the graph, 1 to 256\n"
     "  --workers N      threads that collect, 1 to 256; with one of each, a run repeats exactly\n"
     "  --encoding NAME  plain, tagged, nan-boxed or random\n"
@@ -94,6 +96,7 @@ static void apply_option(run_settings *run, int letter) {
   case 's': round->seed = parse_number("--seed", 0, UINT64_MAX); break;
   case 't': run->seconds = parse_number("--seconds", 1, UINT32_MAX); break;
   case 'n': run->operations = parse_number("--operations", 1, UINT64_MAX); break;
+  case 'r': run->round_length = parse_number("--round", 1, LONGEST_ROUND); break;
   case 'u': run->awaited |= 1U << parse_name("--until", sighting_names, SIGHTING_COUNT); break;
   case 'm': round->mutators = parse_number("--mutators", 1, MAX_MUTATORS); break;
   case 'w': round->workers = parse_number("--workers", 1, MAX_WORKERS); break;
@@ -114,6 +117,7 @@ run_settings parse_arguments(int argc, char **argv) {
   static const struct option options[] = {{"seed", required_argument, NULL, 's'},
                                           {"seconds", required_argument, NULL, 't'},
                                           {"operations", required_argument, NULL, 'n'},
+                                          {"round", required_argument, NULL, 'r'},
                                           {"until", required_argument, NULL, 'u'},
                                           {"mutators", required_argument, NULL, 'm'},
                                           {"workers", required_argument, NULL, 'w'},
@@ -126,6 +130,7 @@ run_settings parse_arguments(int argc, char **argv) {
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
   run_settings run = {.round = {.seed = 1, .encoding = ENCODING_RANDOM, .options = ""},
+                      .round_length = LONGEST_ROUND,
                       .patience = DEFAULT_PATIENCE};
   for (int letter = 0; (letter = getopt_long(argc, argv, "h", options, NULL)) != -1;)
     apply_option(&run, letter);

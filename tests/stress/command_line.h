@@ -8,8 +8,9 @@ typedef struct run_settings {
   round_settings round;
   uint64_t seconds;
   uint64_t operations;
-  uint64_t patience; // Seconds without progress that make a hang.
-  unsigned awaited;  // A bit for each sighting.
+  uint64_t round_length; // In operations.
+  uint64_t patience;     // Seconds without progress that make a hang.
+  unsigned awaited;      // A bit for each sighting.
   bool verbose;
 } run_settings;
 

@@ -47,6 +47,7 @@ expect_repeatable "Repeat it with:" --mistake crash
 expect_repeatable "a hang" --mistake hang --patience 1
 
 expect 1 "before it showed steals" "$stress" --operations 100 --workers 1 --until steals
+expect 0 "rounds=3 " "$stress" --operations 25 --round 10
 expect 0 "work_stack_entries" "$stress" --help
 expect 0 "operations=10 " "$stress" --operations " 10" --encoding NaN-Boxed --options young_size=200m
 expect 2 "--seconds '-1'" "$stress" --seconds -1

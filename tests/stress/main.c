@@ -14,8 +14,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUND_OPERATIONS = 20000 };
-
 static sigset_t child_signal;
 
 static const char *cause_of(int status, const run_totals *totals) {
@@ -99,7 +97,7 @@ int main(int argc, char **argv) {
   uint64_t rounds = 0;
   do {
     uint64_t left = run.operations - totals->operations;
-    run.round.operations = left < ROUND_OPERATIONS ? left : ROUND_OPERATIONS;
+    run.round.operations = left < run.round_length ? left : run.round_length;
     const char *failure = run_in_child(&run, totals);
     if (failure != NULL || run.verbose) (void)fprintf(stderr, "%s\n", totals->drawn.text);
     if (failure != NULL) {
