@@ -33,6 +33,7 @@ static const char usage[] =
     "  --verbose        print what each round drew\n"
     "  --help\n"
     "\n"
+    "SCAV_STRESS_NO_FORK=1 keeps mutators from forking, for emulators.\n"
     "A clean run exits with 0, and its last line is operations=N young=N full=N steals=N.\n"
     "A failure exits with 1, and prints the command that repeats it. A bad option exits with 2.\n";
 

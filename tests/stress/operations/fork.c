@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,6 +26,8 @@ static void go_on_in_child(mutator *self) {
 }
 
 static void fork_and_wait(mutator *self) {
+  // Not every emulator can fork a process that has threads.
+  if (getenv("SCAV_STRESS_NO_FORK") != NULL) return;
   // A child would write outputs of its own.
   const scav_options *options = &this_round.options;
   if (is_child || *options->log || *options->trace || *options->profile) return;
