@@ -56,8 +56,11 @@ ALWAYS_INLINE void sit_out_pause(const mutator *thread) {
   const mutator_registry *registry = &thread->head.heap->mutators;
   bool had_roots = thread->head.scope_top != thread->head.scope_base ||
                    thread->own_stack.spec.walk || thread->stack != &thread->own_stack;
-  while (had_roots && LOAD_RELAXED(&registry->stopper) && LOAD_RELAXED(&registry->awaited) == 0 &&
-         LOAD_RELAXED(&thread->head.state) == PARKED)
+  // These pair with the writes in safepoint.c. Any weaker, they could pass the stores of `gone`, or
+  // miss what the pause wrote.
+  while (had_roots && __atomic_load_n(&registry->stopper, __ATOMIC_SEQ_CST) &&
+         __atomic_load_n(&registry->awaited, __ATOMIC_SEQ_CST) == 0 &&
+         __atomic_load_n(&thread->head.state, __ATOMIC_SEQ_CST) == PARKED)
     os_yield();
 }
 

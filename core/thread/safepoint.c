@@ -20,9 +20,10 @@ static mutator_registry *registry_of(const mutator *thread) { return &thread->he
 
 // A blocked thread's release pairs with the stopper's acquire, which may then read what the thread
 // wrote. The other way round, order comes from the lock that a PARKED thread must take.
+// This, and each write of `stopper` and `awaited`, is sequentially consistent for sit_out_pause.
 static bool change_state(mutator *thread, mutator_state from, mutator_state to) {
   uint32_t expected = from;
-  return __atomic_compare_exchange_n(&thread->head.state, &expected, to, false, __ATOMIC_ACQ_REL,
+  return __atomic_compare_exchange_n(&thread->head.state, &expected, to, false, __ATOMIC_SEQ_CST,
                                      __ATOMIC_RELAXED);
 }
 
@@ -85,15 +86,15 @@ void registry_ask(mutator_registry *registry, mutator *thread) {
   // Meanwhile the thread can only go from one of these two states to the other.
   for (uint32_t state; (state = LOAD_RELAXED(&thread->head.state)) == RUNNING || state == BLOCKED;)
     if (change_state(thread, state, state == RUNNING ? ASKED : PARKED) && state == RUNNING)
-      STORE_RELAXED(&registry->awaited, registry->awaited + 1);
+      __atomic_add_fetch(&registry->awaited, 1, __ATOMIC_SEQ_CST);
 }
 
 static void park(mutator_registry *registry, mutator *thread) {
   bool asked = LOAD_RELAXED(&thread->head.state) == ASKED;
   STORE_RELAXED(&thread->head.state, PARKED);
   thread->delay = (fork_delay){0};
-  // Release: pairs with the stopper's spin, which does not take the lock.
-  if (asked && __atomic_sub_fetch(&registry->awaited, 1, __ATOMIC_RELEASE) == 0)
+  // Pairs with the stopper's spin, which does not take the lock.
+  if (asked && __atomic_sub_fetch(&registry->awaited, 1, __ATOMIC_SEQ_CST) == 0)
     pthread_cond_signal(&registry->all_stopped);
 }
 
@@ -290,7 +291,7 @@ static bool stop_others(mutator *self, uint64_t *requested_ns) {
       registry_activate(registry, self);
     }
     *requested_ns = os_now_ns();
-    STORE_RELAXED(&registry->stopper, self);
+    __atomic_store_n(&registry->stopper, self, __ATOMIC_SEQ_CST); // Pairs with sit_out_pause.
     for (mutator *thread = registry->active; thread; thread = thread->next_active)
       if (thread != self) registry_ask(registry, thread);
   }
@@ -338,7 +339,7 @@ void safepoint_end(mutator *self) {
     thread->active_link = NULL;
   registry->active = NULL;
   registry_activate(registry, self);
-  STORE_RELAXED(&registry->stopper, NULL);
+  __atomic_store_n(&registry->stopper, NULL, __ATOMIC_SEQ_CST); // Pairs with sit_out_pause.
   bool anyone_waits = registry->resuming > 0;
   pthread_mutex_unlock(&registry->lock);
   if (anyone_waits) pthread_cond_broadcast(&registry->resumed);
