@@ -19,6 +19,7 @@ function(add_processor_test name model)
   add_test(NAME Processor.${name}/Stress
            COMMAND ${QEMU_X86_64} -cpu ${model} $<TARGET_FILE:scav-stress> --seed 100
                    --operations 5000 --workers 2)
+  set_tests_properties(Processor.${name}/Stress PROPERTIES ENVIRONMENT SCAV_STRESS_NO_FORK=1)
   add_test(NAME Processor.${name}/LacksPopcnt
            COMMAND ${QEMU_X86_64} -cpu ${model} $<TARGET_FILE:scav-use-popcnt>)
 endfunction()
