@@ -18,6 +18,7 @@ ALWAYS_INLINE void pack_live_words(const mark_bitmap *marks, extent source, word
     uint64_t bits = (*mark_cell(marks, at) & mark_bits(at, words)) >> mark_index(at);
     if (bits == UINT64_MAX) {
       address run_end = next_unmarked(marks, (extent){at, source.end});
+      prefetch_bytes(word_at(next_marked(marks, (extent){run_end, source.end})), 2 * CELL_BYTES);
       memmove(to, word_at(at), run_end - at);
       to += (run_end - at) / WORD_BYTES;
       at = run_end;
