@@ -72,6 +72,10 @@ void worker_pool_destroy(worker_pool *pool) {
   if (pool->machine) topology_destroy(pool->machine);
 }
 
+static bool is_large(const job *round) {
+  return round->expected_words > (size_t)2 * WORDS_WORTH_WAKING;
+}
+
 static void join_round(worker *self) {
   worker_pool *pool = self->pool;
   if (self->round == pool->round) return;
@@ -83,7 +87,9 @@ static void join_round(worker *self) {
     self->dirty_cards = 0;
   }
   self->wake_interval = WORDS_WORTH_WAKING;
-  self->wake_at = self->words_done + WORDS_WORTH_WAKING;
+  // A helper that came for the end of a small round would only lengthen it.
+  size_t expected = pool->current.expected_words;
+  self->wake_at = self->words_done + WORDS_WORTH_WAKING + (is_large(&pool->current) ? 0 : expected);
   if (pool->current.join) pool->current.join(self, pool->current.context);
 }
 
@@ -234,7 +240,7 @@ void worker_pool_run(worker_pool *pool, const job *round) {
   if (pool->count > 1 && pool->eager) {
     open_round(pool);
     for (size_t i = 1; i < pool->count && wake_one_worker(self); i++) continue;
-  } else if (pool->count > 1 && round->expected_words > (size_t)2 * WORDS_WORTH_WAKING) {
+  } else if (pool->count > 1 && is_large(round)) {
     recruit(self);
   }
   work(self);
