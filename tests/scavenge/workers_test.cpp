@@ -12,6 +12,7 @@ protected:
   void delay_one_in(uint32_t points) {
     fault_plan plan{};
     plan.delay_one_in = points;
+    plan.delays_sleep = true;
     heap_inject_faults(heap, plan);
   }
 
