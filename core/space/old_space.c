@@ -4,19 +4,30 @@
 
 enum { LEAST_GAP_BYTES = 2048, GAP_TRIES = 4 };
 
+static extent above_top(const old_space *old, size_t bytes) {
+  return (extent){old->top, align_up(old->top + bytes, OFFSET_STEP_BYTES)};
+}
+
 static extent take_from_top(heap_spaces *spaces, size_t bytes) {
-  old_space *old = &spaces->old;
-  extent buffer = {old->top, align_up(old->top + bytes, OFFSET_STEP_BYTES)};
-  if (buffer.end > old->range.end || !spaces_commit(spaces, buffer)) return (extent){0};
-  old->top = buffer.end;
+  extent buffer = above_top(&spaces->old, bytes);
+  if (buffer.end > spaces->old.range.end || !spaces_commit(spaces, buffer)) return (extent){0};
+  spaces->old.top = buffer.end;
   return buffer;
+}
+
+static bool top_is_committed(const heap_spaces *spaces, size_t bytes) {
+  extent buffer = above_top(&spaces->old, bytes);
+  return buffer.end <= spaces->old.range.end && commit_map_cost(&spaces->commits, buffer) == 0;
 }
 
 static extent take_from_gap(heap_spaces *spaces, word *link, size_t bytes) {
   extent gap = gap_extent(*link);
   bytes = align_up(bytes, OFFSET_STEP_BYTES);
-  bool whole = extent_bytes(gap) < bytes + LEAST_GAP_BYTES;
-  if (!spaces_commit(spaces, whole ? gap : (extent){gap.end - bytes, gap.end})) return (extent){0};
+  if (extent_bytes(gap) >= bytes + LEAST_GAP_BYTES) gap.start = gap.end - bytes;
+  // Memory is touched ahead above the top, but not in a gap that was given back.
+  if (commit_map_cost(&spaces->commits, gap) > 0 && top_is_committed(spaces, bytes))
+    return (extent){0};
+  if (!spaces_commit(spaces, gap)) return (extent){0};
   return gap_list_take(&spaces->old.gaps, link, bytes, LEAST_GAP_BYTES);
 }
 

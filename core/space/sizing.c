@@ -8,7 +8,7 @@
 #define LEAST_FULL_INTERVAL_BYTES (32 * MIB)
 #define LEAST_EXTERNAL_INTERVAL_BYTES (16 * MIB)
 
-enum { QUIET_SCAVENGES_TO_SHRINK = 8, EARLY_PROMOTIONS = 7 };
+enum { LEAST_PATIENCE = 16, MOST_PATIENCE = 1024, EARLY_PROMOTIONS = 7 };
 
 static size_t tenured_bytes(const sizing_policy *sizing) {
   const heap_spaces *spaces = sizing->spaces;
@@ -87,6 +87,7 @@ void sizing_init(sizing_policy *sizing, const scav_options *options, heap_spaces
                             .spaces = spaces,
                             .eden_target = eden,
                             .least_eden = eden,
+                            .patience = LEAST_PATIENCE,
                             .tenuring_threshold =
                                 options->always_tenure ? 0 : (unsigned)options->max_age};
   // Programs start by building what they keep.
@@ -166,7 +167,11 @@ static void resize_eden(sizing_policy *sizing, survival seen) {
   sizing->quiet_scavenges = seen.kept < sizing->allocated / 512 ? sizing->quiet_scavenges + 1 : 0;
   if (seen.kept > sizing->allocated / 64) {
     target *= seen.kept > sizing->allocated / 4 || many_replaced(sizing, seen) ? 4 : 2;
-  } else if (sizing->quiet_scavenges >= QUIET_SCAVENGES_TO_SHRINK) {
+    // A program that goes through phases should not fault in its eden anew for each.
+    if (sizing->has_shrunk && sizing->patience < MOST_PATIENCE) sizing->patience *= 4;
+    sizing->has_shrunk = false;
+  } else if (sizing->quiet_scavenges >= sizing->patience) {
+    sizing->has_shrunk |= target > sizing->least_eden;
     target /= 2;
     sizing->quiet_scavenges = 0;
   }
@@ -232,7 +237,7 @@ void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_
   start_cycle(sizing);
 }
 
-void sizing_after_full(sizing_policy *sizing, size_t promoted) {
+void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested) {
   size_t live = tenured_bytes(sizing);
   size_t aged = sizing->staying_bytes + sizing->leaving_bytes;
   survival seen = {promoted, promoted,
@@ -246,10 +251,12 @@ void sizing_after_full(sizing_policy *sizing, size_t promoted) {
     sizing->eden_target = max_size(sizing->least_eden, live);
   } else if (!busy && (live < sizing->live_after_full / 2 || live < sizing->eden_target / 4)) {
     // The program has dropped most of its data, and what was learnt of it no longer holds.
-    sizing->eden_target = clamp_size(live, sizing->least_eden, sizing->eden_target);
+    size_t least = max_size(sizing->least_eden, requested ? 0 : ROOMY_HEAP_BYTES);
+    sizing->eden_target = clamp_size(live, least, sizing->eden_target);
     sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_target / 2);
   }
   if (!sizing->options->full_only && eden_was_filled(sizing)) learn(sizing, seen);
+  sizing->was_requested = requested;
   sizing->staying_bytes = sizing->leaving_bytes = 0;
   divide_memory(sizing);
   start_cycle(sizing);
@@ -303,8 +310,9 @@ void sizing_release_surplus(sizing_policy *sizing, bool after_full) {
   heap_spaces *spaces = sizing->spaces;
   spaces_lock(spaces);
   size_t young = young_share(sizing);
-  size_t old = after_full ? tenured_bytes(sizing) / 2
-                          : subtract_or_zero(sizing->full_threshold, tenured_bytes(sizing));
+  size_t old = after_full && sizing->was_requested
+                   ? tenured_bytes(sizing) / 2
+                   : subtract_or_zero(sizing->full_threshold, tenured_bytes(sizing));
   old += expected_promotion(sizing);
   if (sizing->turns_over) {
     // Old space will hold no more than is live, and eden may be about to grow.

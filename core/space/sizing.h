@@ -20,7 +20,9 @@ typedef struct sizing_policy {
   size_t eden_budget; // How much they may allocate before the next.
   size_t eden_target; // What that would be with room to spare.
   size_t least_eden;
-  unsigned quiet_scavenges; // In a row, in which next to nothing survived.
+  unsigned quiet_scavenges; // In a row, in which next to nothing survived,
+  unsigned patience;        // and how many it takes for eden to shrink.
+  bool has_shrunk;          // Since it last grew.
 
   size_t expected_newcomers; // What will survive of eden.
   size_t staying_bytes;      // Of what is in young space already, what the next scavenge may keep,
@@ -29,6 +31,7 @@ typedef struct sizing_policy {
   unsigned early_promotions; // Scavenges left before ages are tried again.
   bool turns_over;           // The last full collection found the live data replaced by new.
 
+  bool was_requested;      // The last full collection, by the program.
   size_t tenured_at_start; // Of this cycle.
   size_t live_after_full;
   size_t shared_bytes;    // What the generations may take together,
@@ -63,7 +66,8 @@ bool sizing_is_exhausted(const sizing_policy *sizing);
 
 void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
                            size_t promoted);
-void sizing_after_full(sizing_policy *sizing, size_t promoted);
+// A program that asks for a full collection also wants its memory back.
+void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested);
 
 // The calls below take the lock, and are made while mutators run.
 

@@ -77,7 +77,9 @@ static void forget_marks_and_resize(const compaction *plan, extent non_moving_be
   card_table_clean(&spaces->cards, non_moving_before);
   commit_map_release_shadows(&spaces->commits);
   young_space_end_full_collection(&spaces->young);
-  sizing_after_full(&plan->gc->heap->sizing, plan->gc->event->promoted_bytes);
+  const scav_event *event = plan->gc->event;
+  sizing_after_full(&plan->gc->heap->sizing, event->promoted_bytes,
+                    event->cause == SCAV_CAUSE_EXPLICIT);
   spaces_unlock(spaces);
 }
 

@@ -142,6 +142,43 @@ TEST_F(Policy, ScavengesReturnToAHeapThatIsMostlyYoung) {
   EXPECT_EQ(events.back().kind, SCAV_YOUNG);
 }
 
+TEST_F(Policy, AProgramWithPhasesKeepsItsEdenAndOneThatStaysQuietGivesItBack) {
+  SKIP_IF_SANITIZED();
+  open("limit=64m,verify=false");
+  for (size_t phase = 0; phase < 3; phase++) {
+    slide_window(2 * MiB, 64 * MiB);
+    events.clear();
+    run_until_collections(20);
+    bool shrank = events.back().before.young < largest_young() / 4 * 3;
+    EXPECT_EQ(shrank, phase == 0) << phase;
+  }
+  size_t largest = largest_young();
+  run_until_collections(48);
+  EXPECT_LT(events.back().before.young, largest / 4 * 3);
+}
+
+TEST_F(Policy, PromotionPrefersTouchedMemoryToAGapThatWasGivenBack) {
+  SKIP_IF_SANITIZED();
+  open("young_size=8m,always_tenure,no_huge_pages,workers=1,verify=false");
+  Node *dropped = make_list(24 * MiB / node_bytes);
+  Node *kept = nullptr;
+  Scope scope(thread, dropped, kept);
+  tenure();
+  kept = make_list(MiB / node_bytes);
+  tenure();
+  dropped = nullptr;
+  collect(SCAV_FULL);
+  ASSERT_GT(events.back().after.committed, usage().committed + 12 * MiB);
+  slide_window(4 * MiB, 9 * MiB); // Shows the policy how much to expect.
+  Node *promoted = make_list(MiB / node_bytes);
+  Scope more(thread, promoted);
+  run_until_collections(1);
+  size_t in_gap = 0;
+  for (const Node *node = promoted; node != nullptr; node = node->next) in_gap += node < kept;
+  EXPECT_LT(in_gap * node_bytes, MiB / 2);
+  EXPECT_EQ(events.back().after.committed, events.back().before.committed);
+}
+
 TEST_F(Policy, AGrowingHeapIsNotTakenForOneThatTurnsOver) {
   open("young_size=4m,verify=false");
   slide_window(48 * MiB, 48 * MiB);
