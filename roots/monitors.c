@@ -12,7 +12,7 @@ enum { RECORD_ALIGNMENT = 16 };
 
 typedef struct monitor {
   rcu_entry entry;
-  size_t acquired; // Relaxed throughout: only a pause acts on it, after the threads have stopped.
+  shared_count acquired;
   _Alignas(RECORD_ALIGNMENT) char record[];
 } monitor;
 
@@ -22,11 +22,14 @@ typedef struct monitors {
   rcu_table table;
   scav_monitor_spec spec;
   bool configured;
+  deferred_counts acquires;
 } monitors;
 
 void *monitors_create(scav_heap *heap) {
   (void)heap;
-  return allocate_store(sizeof(monitors));
+  monitors *store = allocate_store(sizeof *store);
+  if (store) store->acquires = (deferred_counts){.lock = PTHREAD_MUTEX_INITIALIZER};
+  return store;
 }
 
 void monitors_destroy(void *opaque) {
@@ -40,7 +43,17 @@ static inline monitors *monitors_for(scav_thread *thread, const char *call) {
 
 static monitor *monitor_of(const void *record) { return CONTAINER_OF(record, monitor, record); }
 
-static bool is_idle(const void *entry) { return ((const monitor *)entry)->acquired == 0; }
+static void report_extra_release(const monitor *released) {
+  fatal("scav_monitor_release was given %p, which is not acquired", (const void *)released->record);
+}
+
+static bool is_idle(const void *entry) {
+  monitors *store = CONTAINER_OF(slot_block_of(entry)->store, monitors, table.entries);
+  deferred_counts_settle(&store->acquires);
+  shared_count acquired = ((const monitor *)entry)->acquired;
+  if (acquired < 0) report_extra_release(entry);
+  return acquired == 0;
+}
 
 static void destroy_record(rcu_entry *entry, void *data) {
   const scav_monitor_spec *spec = data;
@@ -67,9 +80,19 @@ bool scav_monitors_configure(scav_thread *thread, const scav_monitor_spec *spec,
   return true;
 }
 
-static void *acquire(rcu_entry *entry) {
-  monitor *found = (monitor *)entry;
+NOINLINE static void *acquire_shared(monitors *store, scav_thread *thread, monitor *found) {
   __atomic_fetch_add(&found->acquired, 1, __ATOMIC_RELAXED);
+  thread_stores *own = thread_stores_ensure(mutator_from(thread));
+  if (own && !own->monitor.joined) deferred_counts_join(&store->acquires, &own->monitor);
+  return found->record;
+}
+
+ALWAYS_INLINE void *acquire(monitors *store, scav_thread *thread, rcu_entry *entry) {
+  monitor *found = (monitor *)entry;
+  thread_stores *own = mutator_from(thread)->stores;
+  if (UNLIKELY(!own || !own->monitor.joined || own->monitor.count))
+    return acquire_shared(store, thread, found);
+  own->monitor.count = &found->acquired;
   return found->record;
 }
 
@@ -83,7 +106,8 @@ NOINLINE static void *acquire_new(monitors *store, scav_thread *thread, void *ob
   fresh->acquired = 0;
   memset(fresh->record, 0, store->spec.record_bytes);
   if (store->spec.init) store->spec.init(fresh->record, store->spec.data);
-  void *record = acquire(identity_table_add(&store->table, thread, &fresh->entry, object));
+  void *record =
+      acquire(store, thread, identity_table_add(&store->table, thread, &fresh->entry, object));
   rcu_table_maintain(&store->table, mutator_from(thread), NULL);
   return record;
 }
@@ -91,7 +115,7 @@ NOINLINE static void *acquire_new(monitors *store, scav_thread *thread, void *ob
 void *scav_monitor_acquire(scav_thread *thread, void *object) {
   monitors *store = monitors_for(thread, __func__);
   rcu_entry *entry = identity_table_find(&store->table, thread, object);
-  return entry ? acquire(entry) : acquire_new(store, thread, object);
+  return entry ? acquire(store, thread, entry) : acquire_new(store, thread, object);
 }
 
 void *scav_monitor_find(scav_thread *thread, const void *object) {
@@ -99,10 +123,22 @@ void *scav_monitor_find(scav_thread *thread, const void *object) {
   return entry ? ((monitor *)entry)->record : NULL;
 }
 
+// While another thread may be keeping the acquire, it takes a pause to tell that there was none.
+NOINLINE static void release_shared(monitors *store, const thread_stores *own, monitor *released) {
+  if (__atomic_sub_fetch(&released->acquired, 1, __ATOMIC_RELAXED) < 0 &&
+      deferred_counts_is_negative(&store->acquires, own ? &own->monitor : NULL,
+                                  &released->acquired))
+    report_extra_release(released);
+}
+
 void scav_monitor_release(scav_thread *thread, void *record) {
-  (void)monitors_for(thread, __func__);
-  if (__atomic_fetch_sub(&monitor_of(record)->acquired, 1, __ATOMIC_RELAXED) == 0)
-    fatal("scav_monitor_release was given %p, which is not acquired", record);
+  monitors *store = monitors_for(thread, __func__);
+  thread_stores *own = mutator_from(thread)->stores;
+  if (LIKELY(own && own->monitor.count == &monitor_of(record)->acquired)) {
+    own->monitor.count = NULL;
+  } else {
+    release_shared(store, own, monitor_of(record));
+  }
 }
 
 void *scav_monitor_object(const void *record) {

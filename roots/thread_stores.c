@@ -4,6 +4,7 @@
 
 static void release(mutator *thread) {
   thread_stores *stores = thread->stores;
+  deferred_counts_leave(&stores->monitor);
   for (size_t i = 0; i < stores->locals.count; i++)
     slot_store_free(thread, stores->locals.items[i]);
   for (size_t i = 0; i < stores->caches.count; i++) {

@@ -4,6 +4,7 @@
 
 #include "core/thread/mutator.h"
 #include "core/vector.h"
+#include "roots/deferred_counts.h"
 
 enum { SLOT_CACHE_ENTRIES = 126 };
 
@@ -17,6 +18,7 @@ typedef struct thread_stores {
   vector caches; // By the stores' cache_index; NULL for those that the thread has not used.
   vector locals; // The entries of its local handles, outermost frame first.
   size_t local_frame_start;
+  deferred_increment monitor; // One of its acquires.
 } thread_stores;
 
 static inline slot_cache *thread_slot_cache(const mutator *thread, size_t index) {
