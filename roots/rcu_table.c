@@ -53,25 +53,59 @@ static uint64_t spread_hash_of(const void *entry) {
   return (bits & 0x5555555555555555U) << 1 | (bits >> 1 & 0x5555555555555555U);
 }
 
-static void unlink_entry(rcu_table *table, rcu_entry *entry) {
-  rcu_hints_remove(&table->hints, spread_hash_of(entry), entry);
-  cds_lfht_del(table->index, &entry->node);
-  drop(table, entry);
+// For a caller that keeps the table from growing.
+static const struct cds_lfht_node *bucket_of(const rcu_table *table, uint64_t spread) {
+  return cds_lfht_mm_order.bucket_at(table->index, spread & (table->buckets - 1));
 }
 
-static void unlink_live_entry(void *entry, address object, void *table) {
+// Unlinking walks from a bucket to the entry's successor. Fetching those for a whole batch first
+// lets their cache misses overlap.
+static void unlink_entries(rcu_table *table, void *const *entries, size_t count) {
+  const struct cds_lfht_node *buckets[PURGE_BATCH];
+  for (size_t i = 0; i < count; i++) {
+    uint64_t spread = spread_hash_of(entries[i]);
+    buckets[i] = bucket_of(table, spread);
+    __builtin_prefetch(buckets[i]);
+    __builtin_prefetch(rcu_hints_for(&table->hints, spread));
+    __builtin_prefetch(LOAD_RELAXED(&((const rcu_entry *)entries[i])->node.next));
+  }
+  for (size_t i = 0; i < count; i++) __builtin_prefetch(LOAD_RELAXED(&buckets[i]->next));
+  for (size_t i = 0; i < count; i++) {
+    rcu_entry *entry = entries[i];
+    rcu_hints_remove(&table->hints, spread_hash_of(entry), entry);
+    cds_lfht_del(table->index, &entry->node);
+    drop(table, entry);
+  }
+}
+
+typedef struct unlink_batch {
+  rcu_table *table;
+  size_t count;
+  void *entries[PURGE_BATCH];
+} unlink_batch;
+
+static void unlink_when_full(void *entry, address object, void *opaque) {
   (void)object;
-  unlink_entry(table, entry);
+  unlink_batch *batch = opaque;
+  batch->entries[batch->count++] = entry;
+  if (batch->count < PURGE_BATCH) return;
+  unlink_entries(batch->table, batch->entries, batch->count);
+  batch->count = 0;
 }
 
 void rcu_table_destroy(rcu_table *table) {
+  rcu_hints_destroy(&table->hints);
+  table->hints = (rcu_hints){0};
   if (table->index) {
-    slot_store_for_each(&table->entries, unlink_live_entry, table);
-    for (void *entry; slot_store_take_cleared(&table->entries, &entry, 1);)
-      unlink_entry(table, entry);
+    // liburcu destroys only an empty table.
+    unlink_batch batch = {.table = table};
+    slot_store_for_each(&table->entries, unlink_when_full, &batch);
+    do {
+      unlink_entries(table, batch.entries, batch.count);
+      batch.count = slot_store_take_cleared(&table->entries, batch.entries, PURGE_BATCH);
+    } while (batch.count > 0);
     cds_lfht_destroy(table->index, NULL);
   }
-  rcu_hints_destroy(&table->hints);
   vector_destroy(&table->retired);
   slot_store_destroy(&table->entries);
 }
@@ -86,8 +120,8 @@ rcu_entry *rcu_table_search(const rcu_table *table, uint64_t spread, cds_lfht_ma
   return found.node ? rcu_entry_of(found.node) : NULL;
 }
 
-static void resize_hints(rcu_table *table) {
-  rcu_hints_resize(&table->hints, table->buckets * HINTS_PER_BUCKET, spread_hash_of);
+static void resize_hints(rcu_table *table, size_t buckets) {
+  rcu_hints_resize(&table->hints, buckets * HINTS_PER_BUCKET, spread_hash_of);
 }
 
 // liburcu aborts if it cannot allocate buckets, so ask first.
@@ -103,10 +137,12 @@ static bool create_index(rcu_table *table) {
   struct cds_lfht *index = table->index;
   if (!index && has_memory_for((size_t)2 * FIRST_BUCKETS)) {
     int cancel_state = os_defer_cancellation(); // liburcu counts the processors from a file.
-    // Without automatic resizing, which would leave a thread behind.
-    index = cds_lfht_new_flavor(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &safepoint_flavor, NULL);
+    // Without automatic resizing, which would leave a thread behind. The usual wrapper would not
+    // let us name the layout that bucket_of reads.
+    index = _cds_lfht_new(FIRST_BUCKETS, FIRST_BUCKETS, 0, 0, &cds_lfht_mm_order, &safepoint_flavor,
+                          NULL);
     os_restore_cancellation(cancel_state);
-    resize_hints(table);
+    resize_hints(table, FIRST_BUCKETS);
     // Pairs with rcu_table_search and rcu_table_reserve.
     __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
   }
@@ -150,7 +186,7 @@ static bool purge_some(rcu_table *table, mutator *thread) {
   if (!vector_reserve(retired, retired->count + PURGE_BATCH)) return freed > 0;
   void **batch = retired->items + retired->count;
   size_t count = slot_store_take_cleared(&table->entries, batch, PURGE_BATCH);
-  for (size_t i = 0; i < count; i++) unlink_entry(table, batch[i]);
+  unlink_entries(table, batch, count);
   retired->count += count;
   return freed + count > 0;
 }
@@ -166,12 +202,13 @@ static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
   scav_scope scope = SCAV_POINTER_ROOTS(&thread->head, object);
   library_work_enter(thread);
   if (has_memory_for(table->buckets)) {
-    STORE_RELAXED(&table->buckets, 2 * table->buckets);
-    resize_hints(table);
+    size_t buckets = 2 * table->buckets;
+    resize_hints(table, buckets);
     // liburcu may start threads, and join them.
     int cancel_state = os_defer_cancellation();
     sigset_t signals = os_defer_signals();
-    cds_lfht_resize(table->index, table->buckets);
+    cds_lfht_resize(table->index, buckets);
+    STORE_RELAXED(&table->buckets, buckets);
     os_restore_signals(&signals);
     os_restore_cancellation(cancel_state);
   }
