@@ -38,16 +38,32 @@ bool scav_is_young(const scav_thread *thread, const void *object) {
   return spaces_is_young(&thread->heap->spaces, (address)object);
 }
 
+// Neighbours are often structs of one type. Testing for that lets the processor run ahead, where
+// looking up each size would make every step wait for the last.
+static void *object_covering(const heap_spaces *spaces, address at) {
+  address start = block_offset_table_step_start(&spaces->offsets, at);
+  for (;;) {
+    chunk found = chunk_at(spaces->types, start);
+    if (found.end > at) return at >= found.object ? (void *)found.object : NULL;
+    size_t bytes = found.end - start;
+    word first = LOAD_RELAXED(word_at(start));
+    const word kind_bits = ~(word)0 << SCAV_TYPE_SHIFT | SCAV_SIZE_WORD_TAG;
+    start = found.end;
+    if (first & SCAV_SIZE_WORD_TAG) continue;
+    while (start + bytes <= at && ((LOAD_RELAXED(word_at(start)) ^ first) & kind_bits) == 0)
+      start += bytes;
+  }
+}
+
 void *scav_find_object(scav_thread *thread, const void *at) {
   mutator_check_running(mutator_from(thread), __func__);
   heap_spaces *spaces = &thread->heap->spaces;
-  address object = 0;
+  // Only a pause changes the chunks of old space.
+  if (extent_holds(old_space_used_range(&spaces->old), (address)at))
+    return object_covering(spaces, (address)at);
+  if (!extent_holds(spaces->non_moving.range, (address)at)) return NULL;
   spaces_lock(spaces);
-  if (extent_holds(old_space_used_range(&spaces->old), (address)at) ||
-      extent_holds(non_moving_used_range(&spaces->non_moving), (address)at)) {
-    address start = block_offset_table_find(&spaces->offsets, spaces->types, (address)at);
-    object = chunk_at(spaces->types, start).object;
-  }
+  void *object = (address)at < spaces->non_moving.top ? object_covering(spaces, (address)at) : NULL;
   spaces_unlock(spaces);
-  return (address)at >= object ? (void *)object : NULL;
+  return object;
 }

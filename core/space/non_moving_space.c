@@ -201,6 +201,7 @@ void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
   non_moving_space *space = &spaces->non_moving;
   vector *young = &space->young_objects;
   size_t still_young = 0;
+  extent dead = {0}; // Neighbours are freed as one.
   order_for_sweeping(space);
   for (size_t i = 0; i < young->count; i++) {
     address object = (address)young->items[i];
@@ -215,10 +216,14 @@ void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
     space->young_bytes -= extent_bytes(place);
     if (header & HEADER_STAYED) {
       *header_of(object) = header & ~(word)(HEADER_STAYED | HEADER_AGE_MASK);
+    } else if (place.start == dead.end) {
+      dead.end = place.end;
     } else {
-      free_run(spaces, place);
+      if (!extent_is_empty(dead)) free_run(spaces, dead);
+      dead = place;
     }
   }
+  if (!extent_is_empty(dead)) free_run(spaces, dead);
   young->count = still_young;
   space->swept_top = space->top;
 }
