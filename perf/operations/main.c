@@ -15,6 +15,7 @@ enum {
   SCRATCH_LENGTH = 2048,
   BYTES_PER_ENTRY = 128,
   FIRST_COUNT = 256,
+  TABLE_WARM_UPS = 5, // As many as Java gets, so that both sides' tables have as long to grow.
   // A sample takes at least this long, and so holds several scavenges if it allocates much.
   SAMPLE_NS = 30000000
 };
@@ -70,7 +71,8 @@ static void prepare_heap(mutator *m, const job *work) {
 
 static void measure(mutator *m, const settings *chosen, job work) {
   size_t count = FIRST_COUNT;
-  while (take_sample(m, &work, count) < SAMPLE_NS) count *= 2;
+  for (size_t i = 0; i < (work.size != 0 ? TABLE_WARM_UPS : 1); i++)
+    while (take_sample(m, &work, count) < SAMPLE_NS) count *= 2;
   size_t repeats = chosen->repeats != 0 ? chosen->repeats : DEFAULT_REPEATS;
   uint64_t *times = allocate(repeats, sizeof *times);
   for (size_t i = 0; i < repeats; i++) times[i] = take_sample(m, &work, count);

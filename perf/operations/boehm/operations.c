@@ -58,6 +58,20 @@ static void add_finalizer(mutator *m, size_t index) {
 // It gets no collection at the end of a sample, which would be a full one.
 EACH_TURN(finalizer, finalize_later(new_box(m, turn)))
 
+// Through pointers, like Scav's twins.
+static __typeof__(GC_malloc) *volatile const alloc = GC_malloc;
+static __typeof__(GC_ptr_store_and_dirty) *volatile const store = GC_ptr_store_and_dirty;
+
+EACH_TURN(call_alloc, USE(alloc(sizeof(box))))
+EACH_TURN(call_alloc_array, USE(alloc(ARRAY_LENGTH * sizeof(box *))))
+
+static void call_store(mutator *m, loop *self) {
+  box *young = new_box(m, 0);
+  box **array = self->scratch;
+  for (size_t turn = 0, count = self->count; turn < count; turn++)
+    store((void *)&array[turn % SCRATCH_SLOTS], young);
+}
+
 static const operation boehm_operations[] = {
     {"alloc-non-moving", "GC_malloc", .run = alloc_non_moving},
     {"blocking", "GC_do_blocking", .run = blocking},
@@ -68,6 +82,9 @@ static const operation boehm_operations[] = {
     {"weak-handle", "register and unregister a disappearing link", .run = weak_handle,
      .fill = add_weak_handle},
     {"finalizer", "make an object with a finalizer", .run = finalizer, .fill = add_finalizer},
+    {"call-alloc", "GC_malloc", .run = call_alloc},
+    {"call-alloc-array", "GC_malloc", .run = call_alloc_array},
+    {"call-store", "GC_ptr_store_and_dirty", .run = call_store},
     {0},
 };
 

@@ -4,13 +4,9 @@
 #include <pthread.h>
 #include <string.h>
 
-const operation *const operation_groups[] = {portable_operations,
-                                             core_operations,
-                                             store_operations,
-                                             loader_operations,
-                                             stack_operations,
-                                             weak_operations,
-                                             NULL};
+const operation *const operation_groups[] = {
+    portable_operations, core_operations, store_operations, loader_operations,
+    stack_operations,    weak_operations, twin_operations,  NULL};
 
 EACH_TURN(alloc_non_moving, USE(scav_alloc_with(m, box_type, 0, SCAV_ALLOC_NON_MOVING)))
 EACH_TURN(exchange, USE(scav_exchange(m, (void *)self->scratch, (scav_value)boxes[0])))

@@ -5,6 +5,6 @@
 #include "operations/operation.h"
 
 extern const operation core_operations[], store_operations[], loader_operations[],
-    stack_operations[], weak_operations[];
+    stack_operations[], weak_operations[], twin_operations[];
 
 #endif
