@@ -58,6 +58,8 @@ class Entry:
             return 1 / 1.3
         if self.kind == "memcpy":
             return 1 / 1.25
+        if self.kind == "boehm" and self.workload.startswith("call-"):
+            return 1
         if self.kind != "hotspot":
             return 0
         if self.suite == "operations":
