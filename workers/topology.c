@@ -4,6 +4,8 @@
 #include "core/os/limits.h"
 
 #include <hwloc.h>
+#include <hwloc/glibc-sched.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -113,12 +115,20 @@ void topology_steal_order(const topology *machine, size_t worker, size_t worker_
   }
 }
 
+// A helper starts inside a pause, and hwloc's own call for this crashes if malloc fails.
+static bool confine_thread(const topology *machine, hwloc_const_cpuset_t processors) {
+  if (!hwloc_topology_is_thissystem(machine->hwloc)) return true;
+  cpu_set_t mask[8]; // Linux allows 8192 processors.
+  hwloc_cpuset_to_glibc_sched_affinity(machine->hwloc, processors, mask, sizeof mask);
+  return sched_setaffinity(0, sizeof mask, mask) == 0;
+}
+
 bool topology_unbind(const topology *machine) {
   hwloc_const_cpuset_t usable = hwloc_topology_get_topology_cpuset(machine->hwloc);
-  return hwloc_set_cpubind(machine->hwloc, usable, HWLOC_CPUBIND_THREAD) == 0;
+  return confine_thread(machine, usable);
 }
 
 bool topology_bind(const topology *machine, size_t worker) {
   hwloc_const_cpuset_t home = home_of(machine, worker)->cpuset;
-  return hwloc_set_cpubind(machine->hwloc, home, HWLOC_CPUBIND_THREAD) == 0;
+  return confine_thread(machine, home);
 }

@@ -1,5 +1,6 @@
 #include "tests/config/surroundings.h"
 #include "tests/shim/config_shim.h"
+#include "tests/support/failing_malloc.h"
 #include "tests/support/test_heap.h"
 
 #include <sched.h>
@@ -125,6 +126,15 @@ TEST_F(Topology, BindingUsesEachProcessorOnceAndWrapsAround) {
   std::sort(homes.begin(), homes.end());
   EXPECT_EQ(homes, allowed);
   EXPECT_EQ(allowed_processors(), allowed);
+}
+
+// Helpers do this as they start, which is inside a pause.
+TEST_F(Topology, BindingNeedsNoMalloc) {
+  SKIP_IF_MALLOC_CANNOT_FAIL();
+  load();
+  bool bound = false;
+  with_malloc_budget(0, [&] { bound = topology_bind(machine(), 0) && topology_unbind(machine()); });
+  EXPECT_TRUE(bound);
 }
 
 // As under taskset: the new process inherits the mask.
