@@ -37,13 +37,11 @@ static void run_counted(worker *self, const task *owner, size_t part) {
 }
 
 ALWAYS_INLINE const char *task_name(const task *named) {
-  static const char *const names[TASK_KIND_COUNT] = {[CARD_FIGURES] = "cards",
-                                                     [OVERFLOW_TASK] = "overflowed objects",
-                                                     [EPHEMERON_TASK] = "ephemerons",
-                                                     [CLEARING_TASK] = "weak fields",
-                                                     [PLANNING_TASK] = "break table",
-                                                     [NON_MOVING_TASK] = "non-moving objects",
-                                                     [COMPACTION_TASK] = "slide"};
+  static const char *const names[TASK_KIND_COUNT] = {
+      [CARD_FIGURES] = "cards",        [OVERFLOW_TASK] = "overflowed objects",
+      [EPHEMERON_TASK] = "ephemerons", [CLEARING_TASK] = "weak fields",
+      [PLANNING_TASK] = "break table", [NON_MOVING_TASK] = "non-moving objects",
+      [COMPACTION_TASK] = "slide"};
   return named->kind < SCAV_ROOT_KIND_COUNT ? root_kinds[named->kind].name : names[named->kind];
 }
 
