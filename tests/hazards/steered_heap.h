@@ -67,7 +67,8 @@ public:
         return;
       }
       lock.unlock();
-      std::this_thread::yield();
+      // On a busy machine a yield would cost a whole time slice at each step.
+      std::this_thread::sleep_for(std::chrono::microseconds(20));
       lock.lock();
     }
   }
