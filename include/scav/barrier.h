@@ -40,10 +40,11 @@ SCAV_INLINE void scav_barrier(scav_thread *thread, const void *slot, scav_value 
   uintptr_t at = (uintptr_t)slot;
   // One comparison each settles a young slot, and a value that is old or null.
   if (at >= thread->young_start || value < thread->target_start) return;
-  if (SCAV_UNLIKELY(!scav_may_be_young(thread, value) || at < thread->heap_start)) return;
+  if (SCAV_UNLIKELY(at < thread->heap_start)) return;
   // Whoever dirtied the card sees to its summary. Not writing it again lets threads share its line.
   const uint8_t *card = (const uint8_t *)(thread->cards + (at >> SCAV_CARD_SHIFT));
-  if (SCAV_UNLIKELY(__atomic_load_n(card, __ATOMIC_RELAXED) == 0))
+  if (SCAV_UNLIKELY(__atomic_load_n(card, __ATOMIC_RELAXED) == 0) &&
+      scav_may_be_young(thread, value))
     scav_mark_card(thread->cards, thread->card_summary, at);
 }
 
