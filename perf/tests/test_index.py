@@ -48,7 +48,7 @@ class Index(TestWithFolder):
     def test_real_text(self) -> None:
         headers = ROOT / "include"
         listing = self.succeed(headers, "--words")
-        self.assertEqual(listing, expected_listing(headers.rglob("*.h")))
+        self.assertEqual(listing, expected_listing(headers.rglob("*.h*")))
 
     def test_many_threads_in_a_heap_that_collects_often(self) -> None:
         files = self.write_random_texts(12, 20_000)
