@@ -3,15 +3,24 @@
 
 #include <scav/barrier.h>
 
+// Reading the slots, which are still in the cache, keeps old-to-old copies out of the next pause.
+static bool may_hold_young(const scav_thread *thread, address first, address last) {
+  for (address slot = first; slot <= last; slot += WORD_BYTES)
+    if (scav_may_be_young(thread, LOAD_RELAXED(word_at(slot)))) return true;
+  return false;
+}
+
 void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count) {
   mutator_check_running(mutator_from(thread), __func__);
-  if (!scav_has_card(thread, (address)first_slot)) return;
-  // Reading the slots, which are still in the cache, keeps old-to-old copies out of the next pause.
-  address end = (address)first_slot + count * WORD_BYTES;
-  for (address slot = (address)first_slot; slot < end; slot += WORD_BYTES) {
-    if (!scav_may_be_young(thread, LOAD_RELAXED(word_at(slot)))) continue;
-    scav_mark_card(thread->cards, thread->card_summary, slot);
-    slot = align_down(slot, CARD_BYTES) + CARD_BYTES - WORD_BYTES;
+  address slot = (address)first_slot;
+  if (!scav_has_card(thread, slot)) return;
+  for (address end = slot + count * WORD_BYTES; slot < end;) {
+    address last = align_down(slot, CARD_BYTES) + CARD_BYTES - WORD_BYTES;
+    const uint8_t *card = (const uint8_t *)(thread->cards + (slot >> SCAV_CARD_SHIFT));
+    if (UNLIKELY(LOAD_RELAXED(card) == 0) &&
+        may_hold_young(thread, slot, min_size(last, end - WORD_BYTES)))
+      scav_mark_card(thread->cards, thread->card_summary, slot);
+    slot = last + WORD_BYTES;
   }
 }
 
