@@ -194,7 +194,10 @@ static void learn(sizing_policy *sizing, survival seen) {
   // More of a larger eden survives, unless the newcomers only take the place of others.
   size_t eighths_more = 8 * subtract_or_zero(sizing->eden_target, before) / before;
   size_t growth = subtract_or_zero(seen.newcomers, seen.outlived) / 8 * eighths_more;
-  sizing->expected_newcomers = revise(sizing->expected_newcomers, seen.newcomers + growth);
+  // One quiet collection between two busy ones lowers nothing.
+  size_t recent = max_size(seen.newcomers + growth, sizing->last_newcomers);
+  sizing->expected_newcomers = revise(sizing->expected_newcomers, recent);
+  sizing->last_newcomers = seen.newcomers;
 }
 
 // Ages pay only while objects die of them, and young space has room for them. If the last
@@ -254,10 +257,14 @@ void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested) {
     size_t least = max_size(sizing->least_eden, requested ? 0 : ROOMY_HEAP_BYTES);
     sizing->eden_target = clamp_size(live, least, sizing->eden_target);
     sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_target / 2);
+    sizing->last_newcomers = 0;
   }
-  if (!sizing->options->full_only && eden_was_filled(sizing)) learn(sizing, seen);
   sizing->was_requested = requested;
   sizing->staying_bytes = sizing->leaving_bytes = 0;
+  if (!sizing->options->full_only && eden_was_filled(sizing)) {
+    sizing->tenuring_threshold = next_tenuring_threshold(sizing, &(age_table){0}, seen);
+    learn(sizing, seen);
+  }
   divide_memory(sizing);
   start_cycle(sizing);
 }

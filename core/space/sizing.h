@@ -25,8 +25,9 @@ typedef struct sizing_policy {
   bool has_shrunk;          // Since it last grew.
 
   size_t expected_newcomers; // What will survive of eden.
-  size_t staying_bytes;      // Of what is in young space already, what the next scavenge may keep,
-  size_t leaving_bytes;      // and what it may promote.
+  size_t last_newcomers;
+  size_t staying_bytes; // Of what is in young space already, what the next scavenge may keep,
+  size_t leaving_bytes; // and what it may promote.
   unsigned tenuring_threshold;
   unsigned early_promotions; // Scavenges left before ages are tried again.
   bool turns_over;           // The last full collection found the live data replaced by new.

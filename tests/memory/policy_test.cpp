@@ -179,6 +179,19 @@ TEST_F(Policy, PromotionPrefersTouchedMemoryToAGapThatWasGivenBack) {
   EXPECT_EQ(events.back().after.committed, events.back().before.committed);
 }
 
+TEST_F(Policy, RoomIsKeptForSurvivorsThatComeAtEveryOtherScavenge) {
+  open("limit=64m,min_heap=64m,young_size=40m,pretouch,verify=false");
+  for (size_t round = 0; round < 4; round++) {
+    events.clear();
+    Node *list = make_list(10 * MiB / node_bytes);
+    Scope scope(thread, list);
+    run_until_collections(1);
+    EXPECT_TRUE(round == 0 || events.back().promoted_bytes == 0) << round;
+    list = nullptr;
+    run_until_collections(1);
+  }
+}
+
 TEST_F(Policy, AGrowingHeapIsNotTakenForOneThatTurnsOver) {
   open("young_size=4m,verify=false");
   slide_window(48 * MiB, 48 * MiB);
