@@ -6,6 +6,8 @@
 #define LEAST_LIMIT_FOR_HUGE_GRANULES (128 * MIB)
 // So that a heap that stays small stays cheap.
 #define SMALL_PAGE_PREFIX_BYTES (4 * MIB)
+// The stacks and bounce buffers of two workers. In a large heap the tables' share covers them.
+#define WORKER_STATE_BYTES (768 * KIB)
 
 // Young space has no cards, and so only the first of the commit map's shadows.
 enum { YOUNG_SHADOWS = 2 };
@@ -14,7 +16,8 @@ enum { YOUNG_SHADOWS = 2 };
 // for breaks and 1/512 for offsets; work stacks may always have 1/256. One granule is held back
 // because compaction writes an object's new place before it frees the old.
 static size_t budget_within(size_t limit, size_t granule) {
-  return align_down(limit - limit / 23 - granule, granule);
+  size_t for_workers = granule == BLOCK_BYTES ? min_size(limit / 40, WORKER_STATE_BYTES) : 0;
+  return align_down(limit - limit / 23 - for_workers - granule, granule);
 }
 
 // Gaps and fragments take addresses but no memory, so two of the spaces get twice the limit.
