@@ -136,7 +136,7 @@ static void report_object_edges(heap_graph *graph) {
   report_dependents(graph);
 }
 
-void graph_list_edges(heap_graph *graph, graph_node from, edge_fn take, void *context) {
+static void read_edges(heap_graph *graph, graph_node from, edge_fn take, void *context) {
   graph->take = take;
   graph->context = context;
   graph->reported = (graph_edge){.from = from, .link = SCAV_LINK_REPORTED};
@@ -147,6 +147,50 @@ void graph_list_edges(heap_graph *graph, graph_node from, edge_fn take, void *co
   } else {
     holder_report_edges(graph, holder_of(graph, from));
   }
+}
+
+// A thread in a blocking region may exit at any moment, and its frames end with it. So another
+// thread's stack is read once, and every listing repeats what was found.
+typedef struct edge_record {
+  size_t count;
+  size_t capacity;
+  graph_edge edges[];
+} edge_record;
+
+static bool may_end(const heap_graph *graph, const holder *held) {
+  if (held->form != HOLDER_STACK) return false;
+  const call_stack *stack = held->subject;
+  return stack->runner ? mutator_from(stack->runner) != graph->heap->mutators.stopper
+                       : !stack->is_coroutine;
+}
+
+static void record_edge(const graph_edge *edge, void *context) {
+  heap_graph *graph = context;
+  edge_record **record = &holder_of(graph, edge->from)->record;
+  if ((*record)->count == (*record)->capacity) {
+    size_t capacity = 2 * (*record)->capacity + 4;
+    edge_record *grown = realloc(*record, sizeof *grown + capacity * sizeof *edge);
+    graph_check(graph, grown != NULL);
+    if (!grown) return;
+    grown->capacity = capacity;
+    *record = grown;
+  }
+  (*record)->edges[(*record)->count++] = *edge;
+}
+
+void graph_list_edges(heap_graph *graph, graph_node from, edge_fn take, void *context) {
+  if (!is_holder(from) || !may_end(graph, holder_of(graph, from))) {
+    read_edges(graph, from, take, context);
+    return;
+  }
+  holder *stack = holder_of(graph, from);
+  if (!stack->record) {
+    stack->record = calloc(1, sizeof *stack->record);
+    graph_check(graph, stack->record != NULL);
+    if (!stack->record) return;
+    read_edges(graph, from, record_edge, graph);
+  }
+  for (size_t i = 0; i < stack->record->count; i++) take(&stack->record->edges[i], context);
 }
 
 void graph_open(heap_graph *graph, scav_heap *heap) {
@@ -162,6 +206,7 @@ void graph_open(heap_graph *graph, scav_heap *heap) {
 
 bool graph_close(heap_graph *graph, scav_error *error) {
   loaders_of(graph->heap)->marking = false;
+  for (size_t i = 0; graph->holders && i < graph->holder_count; i++) free(graph->holders[i].record);
   free(graph->holders);
   address_map_destroy(&graph->holder_nodes);
   address_map_destroy(&graph->last_dependent);

@@ -31,7 +31,8 @@ typedef struct holder {
   scav_root_kind kind; // A permanent loader has a holder for each kind of root that it owns.
   bool is_root;
   bool reached;
-  void *subject; // The root_source, call_stack, scav_loader or object.
+  void *subject;              // The root_source, call_stack, scav_loader or object.
+  struct edge_record *record; // See graph.c.
 } holder;
 
 typedef enum edge_strength {
