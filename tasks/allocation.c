@@ -50,6 +50,7 @@ static bool claim_non_moving(allocation *wanted) {
   scav_heap *heap = wanted->thread->head.heap;
   wanted->claim = non_moving_claim_chunk(&heap->spaces, wanted->bytes,
                                          type_prefix_bytes(wanted->type), wanted->type->alignment);
+  wanted->thread->claimed_chunk = wanted->claim.place.start;
   heap->sizing.allocated += extent_bytes(wanted->claim.place);
   return !extent_is_empty(wanted->claim.place);
 }
@@ -153,6 +154,7 @@ static address make_non_moving(const allocation *wanted) {
   heap_spaces *spaces = &thread->heap->spaces;
   spaces_lock(spaces);
   address object = non_moving_install(spaces, wanted->claim.place, wanted->header, wanted->length);
+  wanted->thread->claimed_chunk = 0;
   spaces_unlock(spaces);
   return object;
 }

@@ -98,7 +98,8 @@ static void after_fork_in_child(void) {
     scav_heap *heap = heaps.items[i];
     bool at_rest = heap->mutators.at_rest;
     heap->mutators.at_rest = false;
-    if (at_rest) non_moving_abandon_claims(&heap->spaces);
+    const mutator *self = mutator_from(scav_current_thread(heap));
+    if (at_rest) non_moving_abandon_claims(&heap->spaces, self ? self->claimed_chunk : 0);
     for_each_open_lock(heap, pthread_mutex_unlock);
     deliveries_reset_after_fork(heap);
     if (has_workers(heap->collector)) forget_helpers(&heap->collector->pool);

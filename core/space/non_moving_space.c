@@ -167,11 +167,11 @@ static address free_run(heap_spaces *spaces, extent dead) {
   return merged.end;
 }
 
-void non_moving_abandon_claims(heap_spaces *spaces) {
+void non_moving_abandon_claims(heap_spaces *spaces, address kept) {
   non_moving_space *space = &spaces->non_moving;
-  for (address at = space->range.start; space->claims > 0;) {
+  for (address at = space->range.start; space->claims > (kept ? 1U : 0U);) {
     chunk found = chunk_at(spaces->types, at);
-    if (found.object || is_free(at)) {
+    if (found.object || is_free(at) || at == kept) {
       at = found.end;
       continue;
     }

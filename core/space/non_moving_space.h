@@ -41,8 +41,9 @@ static inline extent non_moving_used_range(const non_moving_space *space) {
 non_moving_claim non_moving_claim_chunk(heap_spaces *spaces, size_t bytes, size_t prefix_bytes,
                                         size_t alignment);
 
-// In a forked child: frees the chunks that other threads had claimed.
-void non_moving_abandon_claims(heap_spaces *spaces);
+// In a forked child: frees the chunks that other threads had claimed. The forking thread's own
+// starts at `kept`, which is zero unless it forked from a callback of an allocation's pause.
+void non_moving_abandon_claims(heap_spaces *spaces, address kept);
 
 // Makes a young object of a claimed chunk. Its size word, if it needs one, is `length`.
 address non_moving_install(heap_spaces *spaces, extent place, word header, size_t length);

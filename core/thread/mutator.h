@@ -58,6 +58,7 @@ typedef struct mutator {
   bool waits_for_fork;
   bool stalled;
   fork_delay delay;
+  address claimed_chunk; // Of non-moving space, until its object is installed; or zero.
 
   extent machine_stack; // Known only if it verifies.
   call_checks checks;

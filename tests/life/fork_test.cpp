@@ -253,6 +253,30 @@ TEST_F(Fork, TheChildGetsBackAnObjectThatWasBeingZeroed) {
   forked = true;
 }
 
+// The pause has set the object's place aside by the time that the hook runs.
+TEST_F(Fork, TheChildFinishesTheAllocationWhoseHookForked) {
+  start("young_size=1m");
+  pid_t child = -1;
+  scav_hooks hooks{};
+  hooks.data = &child;
+  hooks.on_collection = [](const scav_event *, void *id) {
+    if (*static_cast<pid_t *>(id) == -1) *static_cast<pid_t *>(id) = fork();
+  };
+  scav_set_hooks(heap, &hooks);
+  (void)fflush(stdout);
+  unsigned char *bytes = nullptr;
+  while (child == -1) bytes = make_bytes(MiB / 4);
+  Scope scope(thread, bytes);
+  EXPECT_EQ(usage().non_moving, scav_size_of(thread, bytes));
+  EXPECT_EQ(scav_find_object(thread, bytes + 1), bytes);
+  if (!HasFailure()) expect_working();
+  if (child == 0) {
+    (void)fflush(stdout);
+    _exit(HasFailure() ? 1 : 0);
+  }
+  expect_success(child);
+}
+
 TEST_F(Fork, WorksInAStoppedWorld) {
   start();
   Other other(heap, collect_until);
