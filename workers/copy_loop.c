@@ -117,7 +117,7 @@ ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_byt
   }
   extent place = {loop->top, copy + payload_bytes};
   loop->top = place.end;
-  __builtin_prefetch(word_at(place.end) + 128, 1);
+  prefetch_to_write(place.end + KIB, wants_ownership(&loop->trace, loop->alone));
   if (UNLIKELY(is_tenuring(loop))) {
     *header_of(copy) = from.header;
     block_offset_table_append(&self->promotion.offsets, place);
@@ -319,7 +319,7 @@ ALWAYS_INLINE void copy_some_as(scav_encoding_kind kind, worker *self, bool alon
   begin_run(&loop);
   for (step next = GO_ON; next == GO_ON;) {
     work_entry entry;
-    entry_form form = next_entry(&loop.trace, &entry, NULL);
+    entry_form form = next_entry(&loop.trace, &entry, NULL, alone);
     if (LIKELY(form == PLAIN_ENTRY)) {
       next = scavenge_entry(&loop, entry);
     } else if (form == NO_ENTRY) {

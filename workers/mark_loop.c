@@ -235,7 +235,7 @@ ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool al
                     .words_left = (ptrdiff_t)words_per_poll(self)};
   while (loop.words_left > 0) {
     work_entry entry;
-    entry_form form = next_entry(&loop.trace, &entry, &loop.bitmap);
+    entry_form form = next_entry(&loop.trace, &entry, &loop.bitmap, alone);
     if (LIKELY(form == PLAIN_ENTRY)) {
       mark_object(&loop, entry.object);
     } else if (form == NO_ENTRY) {

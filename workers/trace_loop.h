@@ -2,6 +2,7 @@
 #ifndef WORKERS_TRACE_LOOP_H
 #define WORKERS_TRACE_LOOP_H
 
+#include "core/os/processor.h"
 #include "workers/worker.h"
 
 enum { NEARBY_BYTES = 512, STREAM_AHEAD_BYTES = 4096, SHALLOW_ENTRIES = 256 };
@@ -107,16 +108,26 @@ ALWAYS_INLINE bool take_from_ring(work_stack *stack, work_entry *entry) {
   return true;
 }
 
+// Parallel workers take lines from other caches as they prefetch. An atomic write would wait for
+// that, and for every store before it.
+ALWAYS_INLINE bool wants_ownership(const trace_loop *loop, bool alone) {
+  return !alone && LIKELY(loop->self->stack.prefetch.can_be_exclusive);
+}
+
 typedef enum entry_form { PLAIN_ENTRY, OTHER_ENTRY, NO_ENTRY } entry_form;
 
 // Takes the next entry to handle. A far object is prefetched, with what will be written for it: its
 // marks if `marks` is given, and otherwise its slot.
-ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const mark_bitmap *marks) {
+ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const mark_bitmap *marks,
+                                    bool alone) {
   work_stack *stack = &loop->self->stack;
+  const prefetch_plan *plan = &stack->prefetch;
+  bool exclusive = wants_ownership(loop, alone);
+  bool owns_objects = exclusive && !marks;
   for (;;) {
     *entry = *--loop->top;
     if (is_nearby(loop, entry->object)) {
-      __builtin_prefetch((char *)entry->object + stack->prefetch.ahead, 1);
+      prefetch_to_write(entry->object + (address)plan->ahead, owns_objects);
       break;
     }
     if (UNLIKELY(!is_plain_entry(*entry))) {
@@ -125,11 +136,11 @@ ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const m
       if (!take_from_ring(stack, entry)) return NO_ENTRY;
       break;
     }
-    __builtin_prefetch(header_of(entry->object), 1);
-    __builtin_prefetch((char *)entry->object + stack->prefetch.first, 1);
-    __builtin_prefetch((char *)entry->object + stack->prefetch.middle, 1);
-    __builtin_prefetch((char *)entry->object + stack->prefetch.last, 1);
-    __builtin_prefetch(marks ? (void *)mark_cell(marks, entry->object) : (void *)entry->slot, 1);
+    prefetch_to_write(entry->object - WORD_BYTES, owns_objects);
+    prefetch_to_write(entry->object + (address)plan->first, owns_objects);
+    prefetch_to_write(entry->object + (address)plan->middle, owns_objects);
+    prefetch_to_write(entry->object + (address)plan->last, owns_objects);
+    prefetch_to_write(marks ? (address)mark_cell(marks, entry->object) : entry->slot, exclusive);
     if (pass_through_ring(stack, entry)) break;
   }
   loop->previous = entry->object;

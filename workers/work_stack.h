@@ -59,6 +59,7 @@ typedef struct prefetch_plan {
   ptrdiff_t ahead;  // From a near one.
   address landing;  // The far object that left the ring last.
   size_t backwards; // Rises when a poll finds the walk below that one, and falls when above.
+  bool can_be_exclusive;
   // The stack's own, at the last poll.
   address previous;
   unsigned ring_in;

@@ -2,6 +2,7 @@
 
 #include "core/heap.h"
 #include "core/os/clock.h"
+#include "core/os/processor.h"
 #include "workers/helper_threads.h"
 
 #include <string.h>
@@ -42,6 +43,7 @@ static void init_worker(worker_pool *pool, size_t index) {
       self->victims[i - 1] = (uint16_t)((index + i) % pool->count);
   }
   work_stack_init(&self->stack, &pool->segments);
+  self->stack.prefetch.can_be_exclusive = has_exclusive_prefetch();
   sem_init(&self->alarm, 0, 0);
 }
 
