@@ -173,7 +173,6 @@ static void prepare_for_pause(scav_heap *heap) {
 }
 
 static allocation describe(mutator *thread, scav_type type, size_t length, unsigned flags) {
-  mutator_check_running(thread, "scav_alloc");
   const type_info *info = type_table_find(&thread->head.heap->types, scav_type_index(type));
   if (!info) fatal("scav_alloc was given a type that is not registered with this heap");
   if (info->layout == SCAV_STRUCT && length != 0)
@@ -232,6 +231,8 @@ void *scav_alloc_with(scav_thread *head, scav_type type, size_t length, unsigned
     void *object = length ? scav_try_alloc_array(head, type, length) : scav_try_alloc(head, type);
     if (object) return object;
   }
+  // Not in a callee: it notes where the frame of this function's caller ends.
+  mutator_check_running(thread, "scav_alloc");
   return allocate(head, type, length, flags);
 }
 
