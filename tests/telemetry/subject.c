@@ -296,6 +296,9 @@ static const struct {
              {"threads", print_thread_names}};
 
 int main(int argc, char **argv) {
+  // If standard output is closed, LeakSanitizer reports the buffer that the C library gave it.
+  static char buffer[BUFSIZ];
+  check(setvbuf(stdout, buffer, _IOFBF, sizeof buffer) == 0, "no buffer");
   create_heap(NULL);
   for (int i = 1; i < argc; i++) {
     char *value = argv[i];
