@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -250,7 +251,11 @@ static void be_killed(const char *unused) {
   (void)raise(SIGKILL);
 }
 
-static void say(const char *text) { dprintf(STDOUT_FILENO, "%s\n", text); }
+// Not by dprintf, which leaks its buffer if the descriptor is closed.
+static void say(const char *text) {
+  const struct iovec line[] = {{(void *)text, strlen(text)}, {"\n", 1}};
+  (void)!writev(STDOUT_FILENO, line, 2);
+}
 
 static void print_thread_names(const char *unused) {
   (void)unused;
@@ -296,9 +301,6 @@ static const struct {
              {"threads", print_thread_names}};
 
 int main(int argc, char **argv) {
-  // If standard output is closed, LeakSanitizer reports the buffer that the C library gave it.
-  static char buffer[BUFSIZ];
-  check(setvbuf(stdout, buffer, _IOFBF, sizeof buffer) == 0, "no buffer");
   create_heap(NULL);
   for (int i = 1; i < argc; i++) {
     char *value = argv[i];
