@@ -132,11 +132,16 @@ extern const char pause_code_end[] __attribute__((weak, visibility("hidden")));
 // fetching them a line at a time, so fetch them all at once, while the other threads still run.
 static void prefetch_collector(const collector *gc) {
   const worker *self = &gc->pool.workers[0];
-  prefetch_bytes(pause_code_start, (address)pause_code_end - (address)pause_code_start);
   prefetch_bytes(gc, offsetof(collector, events[1]));
   prefetch_bytes(gc->heap, offsetof(scav_heap, options.log));
   prefetch_bytes(gc->heap->roots, sizeof *gc->heap->roots);
   prefetch_bytes(self, offsetof(worker, stack.entries[1]));
+  prefetch_bytes(&self->root_visitor, offsetof(visitor, batch[1]));
+  prefetch_bytes(&self->field_visitor, offsetof(visitor, batch[1]));
+  prefetch_bytes(gc->worker_figures, sizeof *gc->worker_figures);
+  // Loads, unlike prefetches, have landed by the time that the others are asked to stop.
+  for (address at = (address)pause_code_start; at < (address)pause_code_end; at += CACHE_LINE_BYTES)
+    (void)*(const volatile char *)at;
 }
 
 pause_result run_pause(mutator *thread, const pause_request *request) {
