@@ -17,7 +17,7 @@ typedef struct unfilled_copy {
   shape packed;
 } unfilled_copy;
 
-enum { WIDE_BATCH = 32 };
+enum { WIDE_BATCH = 64 };
 
 // Empty outside the hot loop.
 typedef struct wide_copies {
