@@ -128,6 +128,13 @@ static void report(mutator *thread, const scav_hooks *hooks, bool is_exhausted,
 extern const char pause_code_start[] __attribute__((weak, visibility("hidden")));
 extern const char pause_code_end[] __attribute__((weak, visibility("hidden")));
 
+// Loads, unlike prefetches, have landed by the time that the others are asked to stop.
+// ThreadSanitizer shadows code with a file, which a limit on file sizes can cut short.
+__attribute__((no_sanitize_thread)) static void load_pause_code(void) {
+  for (address at = (address)pause_code_start; at < (address)pause_code_end; at += CACHE_LINE_BYTES)
+    (void)*(const volatile char *)at;
+}
+
 // Filling eden has evicted the collector's own code and state. A short pause would consist of
 // fetching them a line at a time, so fetch them all at once, while the other threads still run.
 static void prefetch_collector(const collector *gc) {
@@ -139,9 +146,7 @@ static void prefetch_collector(const collector *gc) {
   prefetch_bytes(&self->root_visitor, offsetof(visitor, batch[1]));
   prefetch_bytes(&self->field_visitor, offsetof(visitor, batch[1]));
   prefetch_bytes(gc->worker_figures, sizeof *gc->worker_figures);
-  // Loads, unlike prefetches, have landed by the time that the others are asked to stop.
-  for (address at = (address)pause_code_start; at < (address)pause_code_end; at += CACHE_LINE_BYTES)
-    (void)*(const volatile char *)at;
+  load_pause_code();
 }
 
 pause_result run_pause(mutator *thread, const pause_request *request) {
