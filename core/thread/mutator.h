@@ -2,6 +2,7 @@
 #ifndef CORE_THREAD_MUTATOR_H
 #define CORE_THREAD_MUTATOR_H
 
+#include "core/space/non_moving_buffer.h"
 #include "core/thread/call_stack.h"
 
 #include <scav/thread.h>
@@ -40,6 +41,7 @@ typedef struct mutator {
   uint64_t hash_state;
   pthread_t system_thread;
   pid_t system_id;
+  non_moving_buffer non_moving; // Starts zeroed, and is never retired.
 
   // Its share of the root stores, which the core does not know. Both are set on first use.
   struct thread_stores *stores;
