@@ -40,11 +40,14 @@ WITH_BIT_INSTRUCTIONS static uint32_t count_cells_fast(const uint64_t *cells,
 void break_table_count(const break_table *table, const mark_bitmap *bitmap, address block) {
   const uint64_t *cells = mark_cell(bitmap, block);
   uint16_t *words_before = SIDE_ENTRY(uint16_t, table->words_before, CELL_SHIFT, block);
-  // A dead block needs no entries, so its part of the table need not become resident.
-  if (next_marked(bitmap, block_around(block)) == block + BLOCK_BYTES) return;
-  region_at(table, block)->marked_words = has_bit_instructions()
-                                              ? count_cells_fast(cells, words_before)
-                                              : count_cells(cells, words_before);
+  region *counted = region_at(table, block);
+  extent rest = block_around(block);
+  rest.start = next_unmarked(bitmap, rest);
+  // A solid block needs no entries, so its part of the table need not become resident.
+  counted->solid = next_marked(bitmap, rest) == rest.end;
+  counted->marked_words = counted->solid           ? (uint32_t)((rest.start - block) / WORD_BYTES)
+                          : has_bit_instructions() ? count_cells_fast(cells, words_before)
+                                                   : count_cells(cells, words_before);
 }
 
 // Wraps around when negative, which sums undo.
@@ -63,12 +66,11 @@ size_t region_live_bytes(const break_table *table, address block) {
 }
 
 void break_table_set_destination(const break_table *table, address block, address destination) {
-  *SIDE_ENTRY(address, table->bases, BLOCK_SHIFT, block) = destination - lead_of(table, block);
-}
-
-address break_table_destination(const break_table *table, address block) {
-  address base = *SIDE_ENTRY(address, table->bases, BLOCK_SHIFT, block);
-  return base ? base + lead_of(table, block) : 0;
+  region *moved = region_at(table, block);
+  address base = destination - lead_of(table, block);
+  moved->destination = destination;
+  *SIDE_ENTRY(address, table->bases, BLOCK_SHIFT, block) =
+      moved->solid ? base - block : base + COUNTED_BASE;
 }
 
 void break_table_reset(const break_table *table, const mark_bitmap *bitmap, address block) {

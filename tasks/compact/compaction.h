@@ -7,6 +7,7 @@
 #define TASKS_COMPACT_COMPACTION_H
 
 #include "tasks/collector.h"
+#include "tasks/compact/packer.h"
 
 typedef struct compaction {
   collector *gc;
@@ -44,14 +45,30 @@ void plan_compaction(compaction *plan, bool maximum);
 // In slide.c: moves the regions, updates the objects in them, and frees what is vacated.
 void compact_regions(compaction *plan);
 
-// In update.c.
+// In update.c. These need a worker that has been through join_update.
+
+// Updates the objects that fill `run`, and have not moved.
+void update_objects(worker *self, extent run);
+
+// Updates the objects that fill `place`, records their offsets and runs their moved callbacks. They
+// come from `source`; `reader` brings those that are not there yet, just ahead of their turn.
+void update_moved_objects(worker *self, extent place, extent source, packer *reader);
+
+// Updates what lies `within` one block of an object that is not custom. Some slots may be left in
+// the batch of the field visitor.
+void update_part_of_object(worker *self, const type_info *type, address object, extent within);
+
+// Updates a whole object of any kind, slowly.
+void update_by_visitor(visitor *visit, const type_info *type, address object);
+
+// In update_roots.c.
+
+// Whether a plain root has been relocated already. Only the low transit bit needs a test: the high
+// one puts an address outside every filter.
+ALWAYS_INLINE bool is_in_transit(address object) { return (object & 1) != 0; }
 
 // The `join` of every round that updates references. Its context is the compaction.
 void join_update(worker *self, void *context);
-
-// Updates the objects that fill `run`, which are in their final place. If they `came_from` a
-// block, also records their offsets and runs their moved callbacks.
-void update_objects(worker *self, const compaction *plan, extent run, address came_from);
 
 // Updates roots of every class, and non-moving space. Plain roots are finished by the second call,
 // once objects are updated too.

@@ -4,42 +4,15 @@
 // earlier regions reads its own into a bounce buffer first. So nobody waits before reading, and a
 // short slide does not make each region wait for the one before.
 //
+// Otherwise a region is read a little at a time, as its objects are updated.
+//
 // Regions go in batches, each as large as the memory that can be committed for it, so that what
 // one batch vacates can pay for the next.
-#include "core/os/processor.h"
 #include "tasks/compact/compaction.h"
 
 #include <string.h>
 
-// Packs the marked words of `source` at `to`, which may overlap it from below.
-ALWAYS_INLINE void pack_live_words(const mark_bitmap *marks, extent source, word *to) {
-  for (address at = source.start; at < source.end;) {
-    size_t words = min_size((source.end - at) / WORD_BYTES, CELL_WORDS - mark_index(at));
-    uint64_t bits = (*mark_cell(marks, at) & mark_bits(at, words)) >> mark_index(at);
-    if (bits == UINT64_MAX) {
-      address run_end = next_unmarked(marks, (extent){at, source.end});
-      prefetch_bytes(word_at(next_marked(marks, (extent){run_end, source.end})), 2 * CELL_BYTES);
-      memmove(to, word_at(at), run_end - at);
-      to += (run_end - at) / WORD_BYTES;
-      at = run_end;
-      continue;
-    }
-    __builtin_prefetch(word_at(at + 2 * CELL_BYTES));
-    for (; bits; bits &= bits - 1) *to++ = word_at(at)[lowest_bit(bits)];
-    at += words * WORD_BYTES;
-  }
-}
-
-WITH_BIT_INSTRUCTIONS static void pack_fast(const mark_bitmap *marks, extent source, word *to) {
-  pack_live_words(marks, source, to);
-}
-
-static void read_region(const compaction *plan, address block, word *to) {
-  if (has_bit_instructions()) {
-    pack_fast(&plan->spaces->marks, planned_source(plan, block), to);
-  } else {
-    pack_live_words(&plan->spaces->marks, planned_source(plan, block), to);
-  }
+static void note_read(const compaction *plan, address block) {
   // Pairs with is_vacant, after which another worker overwrites what was read here.
   __atomic_store_n(&region_at(&plan->spaces->breaks, block)->unread, false, __ATOMIC_RELEASE);
 }
@@ -51,7 +24,7 @@ static bool is_vacant(const compaction *plan, extent place, address own) {
   for (address block = first; block <= place.end && block < min_size(own, plan->old_before.end);
        block += BLOCK_BYTES) {
     extent source = planned_source(plan, block);
-    // Pairs with the release in read_region.
+    // Pairs with the release in note_read.
     if (source.start < place.end && place.start < source.end &&
         __atomic_load_n(&region_at(&plan->spaces->breaks, block)->unread, __ATOMIC_ACQUIRE))
       return false;
@@ -64,16 +37,29 @@ static extent destination_of(const compaction *plan, address block) {
   return (extent){start, start ? start + region_live_bytes(&plan->spaces->breaks, block) : 0};
 }
 
+// Whether a region that another worker may have in hand is going where this one lies.
+static bool is_awaited(const worker *self, extent source, extent place) {
+  return source.start - place.start < 2 * (self->pool->count - 1) * BLOCK_BYTES;
+}
+
 static void move_region(worker *self, const compaction *plan, address block, extent place) {
   fault_delay(&self->heap->faults);
-  if (is_vacant(plan, place, block)) {
-    read_region(plan, block, word_at(place.start));
-  } else {
-    read_region(plan, block, self->bounce_buffer);
+  extent source = planned_source(plan, block);
+  bool bounces = !is_vacant(plan, place, block);
+  bool reads_first = bounces || is_awaited(self, source, place);
+  packer reader = begin_packing(&plan->spaces->marks, source,
+                                bounces ? (address)self->bounce_buffer : place.start);
+  if (reads_first) {
+    pack_up_to(&reader, UINTPTR_MAX);
+    note_read(plan, block);
+  }
+  if (bounces) {
     for (unsigned step = 0; !is_vacant(plan, place, block); step++) os_spin(step);
     memcpy(word_at(place.start), self->bounce_buffer, extent_bytes(place));
+    reader.top = place.end;
   }
-  update_objects(self, plan, place, block);
+  update_moved_objects(self, place, source, &reader);
+  if (!reads_first) note_read(plan, block);
   self->figures.bytes_copied += extent_bytes(place);
 }
 
@@ -113,7 +99,7 @@ static void tidy_region(worker *self, const compaction *plan, address block) {
     extent run = {next_marked(&plan->spaces->marks, rest), rest.end};
     run.end = next_unmarked(&plan->spaces->marks, run);
     if (run.start > rest.start) cover_dead(plan->spaces, (extent){rest.start, run.start});
-    if (update) update_objects(self, plan, run, 0);
+    if (update) update_objects(self, run);
     rest.start = run.end;
   }
 }

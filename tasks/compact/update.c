@@ -1,60 +1,24 @@
-// Updating references by the break table, and rebuilding the cards for what stays young.
-#include "core/os/processor.h"
+// Updating the references in objects, and rebuilding the cards for what stays young.
+//
+// A walk over the objects only notes the slots that hold references. A second loop relocates those
+// in batches, and prefetches the side tables well ahead, since targets may lie anywhere.
+#include "core/os/vectors.h"
 #include "tasks/compact/compaction.h"
 
-// A plain root may be registered twice, and relocating it twice would be wrong. So the first pass
-// over plain roots leaves this bit in each address that it changed, which later visits take as
-// done; the last pass removes it. What moved is old, so such a slot needs no card. No object's
-// address has the bit, and the encoding has no use for it.
-static address transit_bit(const scav_heap *heap) {
-  return heap->options.encoding.kind == SCAV_NAN_BOXED ? 1 : (address)1 << 62;
-}
+#include <string.h>
 
-// The high bit puts an address outside every filter, so only the low one needs a test.
-ALWAYS_INLINE bool is_in_transit(address object) { return (object & 1) != 0; }
+enum {
+  BATCH_SLOTS = 32,
+  LEAD_SLOTS = 48,
+  // How far packing keeps ahead of the walk. Only the elements of an array can lie further.
+  PACKED_AHEAD_BYTES = 1024,
+  MOST_SHORT_ARRAYS = 8
+};
 
-static traced relocate(const heap_spaces *spaces, address object) {
-  if (is_in_transit(object)) return (traced){object, false};
-  address moved = break_table_relocate(&spaces->breaks, &spaces->marks, object);
-  return (traced){moved, moved >= spaces->young.range.start};
-}
+_Static_assert(PACKED_AHEAD_BYTES > (SHAPE_MAX_STRUCT_WORDS + 1) * WORD_BYTES, "a struct is whole");
+_Static_assert(BOUNCE_BUFFER_BYTES > BLOCK_BYTES, "it can list the slots of a block");
 
-static traced trace_update(visitor *visit, address object) {
-  return relocate(&visit->heap->spaces, object);
-}
-
-static void update_slots(visitor *visit, const scav_reported_slot *slots, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (visitor_trace_slot(visit, slots[i]))
-      spaces_remember(&visit->heap->spaces, (address)slots[i].slot);
-}
-
-static traced trace_into_transit(visitor *visit, address object) {
-  traced result = relocate(&visit->heap->spaces, object);
-  if (result.object != object) result.object |= transit_bit(visit->heap);
-  return result;
-}
-
-static traced trace_out_of_transit(visitor *visit, address object) {
-  object &= ~transit_bit(visit->heap);
-  return (traced){object, object >= visit->heap->spaces.young.range.start};
-}
-
-static traced trace_weakly(visitor *visit, address object) {
-  const heap_spaces *spaces = &visit->heap->spaces;
-  if (is_in_transit(object) || is_marked(&spaces->marks, object - WORD_BYTES))
-    return relocate(spaces, object);
-  return (traced){0, false};
-}
-
-void join_update(worker *self, void *context) {
-  static const visitor_ops ops = {.trace = trace_update, .take_slots = update_slots};
-  const compaction *plan = context;
-  visitor_init(&self->root_visitor, &ops, self->heap, plan->targets, NULL);
-  visitor_init(&self->field_visitor, &ops, self->heap, plan->targets, NULL);
-}
-
-// The state of the hot loop, copied so that its stores do not force reloads.
+// What relocating needs, copied so that a loop's stores do not force reloads.
 typedef struct update_loop {
   scav_encoding_kind kind; // Constant in one specialisation.
   scav_filter filter;
@@ -62,7 +26,20 @@ typedef struct update_loop {
   mark_bitmap marks;
   address young_start;
   const heap_spaces *spaces;
+  address *noted; // Past the last slot that waits to be updated.
 } update_loop;
+
+// The list of noted slots lies in the bounce buffer, which is free by now.
+ALWAYS_INLINE update_loop begin_updates(scav_encoding_kind kind, const worker *self) {
+  const heap_spaces *spaces = &self->heap->spaces;
+  return (update_loop){kind,
+                       self->field_visitor.head.filter,
+                       spaces->breaks,
+                       spaces->marks,
+                       spaces->young.range.start,
+                       spaces,
+                       self->bounce_buffer};
+}
 
 // For a value that the filter accepted. Returns whether its target is still young.
 ALWAYS_INLINE bool update_reference(const update_loop *loop, address slot, scav_value value) {
@@ -75,9 +52,56 @@ ALWAYS_INLINE bool update_reference(const update_loop *loop, address slot, scav_
   return true;
 }
 
-ALWAYS_INLINE void update_slot(const update_loop *loop, address slot) {
+ALWAYS_INLINE void update_noted_as(scav_encoding_kind kind, const worker *self, const address *end,
+                                   size_t lead) {
+  const update_loop loop = begin_updates(kind, self);
+  for (const address *slot = loop.noted; slot + lead < end; slot++) {
+    if (lead)
+      break_table_prefetch(&loop.breaks, &loop.marks,
+                           scav_decode_as(&loop.filter, kind, *word_at(slot[lead])));
+    update_reference(&loop, *slot, *word_at(*slot));
+  }
+}
+
+WITH_BIT_INSTRUCTIONS static void update_noted_fast(const worker *self, const address *end,
+                                                    size_t lead) {
+  WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_noted_as, self, end, lead);
+}
+
+// Updates the noted slots, which end at `end`, but only prefetches for the last `lead`. These
+// become the whole list, whose new end it returns.
+NOINLINE static address *update_noted(const worker *self, const address *end, size_t lead) {
+  if (has_bit_instructions()) {
+    update_noted_fast(self, end, lead);
+  } else {
+    WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_noted_as, self, end, lead);
+  }
+  return (address *)memmove(self->bounce_buffer, end - lead, lead * sizeof *end) + lead;
+}
+
+// Has no branch, since no predictor learns which slots are null.
+ALWAYS_INLINE void note_slot(update_loop *loop, address slot) {
   scav_value value = *word_at(slot);
-  if (scav_filter_accepts_as(&loop->filter, loop->kind, value)) update_reference(loop, slot, value);
+  *loop->noted = slot;
+  loop->noted += scav_filter_accepts_as(&loop->filter, loop->kind, value);
+}
+
+ALWAYS_INLINE void note_slots(update_loop *loop, extent slots) {
+  for (address slot = slots.start; slot < slots.end; slot += WORD_BYTES) note_slot(loop, slot);
+}
+
+ALWAYS_INLINE void note_fields(update_loop *loop, address object, uint64_t references) {
+  for (; references; references &= references - 1)
+    note_slot(loop, object + (size_t)WORD_BYTES * lowest_bit(references));
+}
+
+// `words` is a constant, so the walk reaches the next object without waiting for this one's shape.
+ALWAYS_INLINE address note_tiny_struct(update_loop *loop, address object, shape packed,
+                                       size_t words) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < words; i++)
+    if (struct_references(packed) & (1U << i)) note_slot(loop, object + i * WORD_BYTES);
+  return object + words * WORD_BYTES;
 }
 
 ALWAYS_INLINE void update_custom(const update_loop *loop, visitor *visit, address object) {
@@ -86,20 +110,6 @@ ALWAYS_INLINE void update_custom(const update_loop *loop, visitor *visit, addres
   for (const scav_reported_slot *report = visit->head.next = visit->batch; report != end; report++)
     if (update_reference(loop, (address)report->slot, report->value)) visit->saw_young = true;
   if (end_custom_visit(visit)) spaces_remember(loop->spaces, object);
-}
-
-ALWAYS_INLINE void update_fields(const update_loop *loop, address object, uint64_t references) {
-  for (; references; references &= references - 1)
-    update_slot(loop, object + (size_t)WORD_BYTES * lowest_bit(references));
-}
-
-// `words` is a constant, so the walk reaches the next object without waiting for this one's shape.
-ALWAYS_INLINE address update_tiny_struct(const update_loop *loop, address object, shape packed,
-                                         size_t words) {
-#pragma GCC unroll 8
-  for (size_t i = 0; i < words; i++)
-    if (struct_references(packed) & (1U << i)) update_slot(loop, object + i * WORD_BYTES);
-  return object + words * WORD_BYTES;
 }
 
 // Follows a region's old objects beside its new ones, but only as far as a callback needs.
@@ -120,150 +130,152 @@ static address origin_of(const mark_bitmap *marks, origin_cursor *cursor, addres
   }
 }
 
-static void update_by_visitor(visitor *visit, const type_info *type, address object) {
+void update_by_visitor(visitor *visit, const type_info *type, address object) {
   if (visit_object(visit, type, object)) spaces_remember(&visit->heap->spaces, object);
 }
 
-NOINLINE static address update_unusual(worker *self, address object, origin_cursor *origins) {
+// A run of objects in their final place.
+typedef struct object_run {
+  extent place;
+  origin_cursor origins; // Zero if they have not moved.
+  packer *reader;
+} object_run;
+
+ALWAYS_INLINE void await_words(const object_run *run, address end) {
+  if (run->reader->top < end) pack_up_to(run->reader, end);
+}
+
+NOINLINE static address update_unusual(worker *self, object_run *run, address object) {
   const heap_spaces *spaces = &self->heap->spaces;
+  address end = object_extent(spaces->types, object, load_header(object)).end;
+  await_words(run, end);
   const type_info *type = type_of(spaces->types, object);
-  if (type->moved && origins->place) {
-    address origin = origin_of(&spaces->marks, origins, object);
+  if (type->moved && run->origins.place) {
+    address origin = origin_of(&spaces->marks, &run->origins, object);
     if (origin != object) type->moved((void *)object, (const void *)origin);
   }
   update_by_visitor(&self->field_visitor, type, object);
-  return object_extent(spaces->types, object, load_header(object)).end;
+  return end;
 }
 
 // Returns the end of the object whose chunk starts at `start`.
-ALWAYS_INLINE address update_object(worker *self, const update_loop *loop, const shape *shapes,
-                                    address start, origin_cursor *origins) {
+ALWAYS_INLINE address update_object(worker *self, update_loop *loop, const shape *shapes,
+                                    object_run *run, address start) {
   word first = *word_at(start);
   if (!(first & SCAV_SIZE_WORD_TAG)) {
     address object = start + WORD_BYTES;
     shape packed = shapes[header_type(first)];
     switch (shape_form(packed)) {
-    case SHAPE_GENERAL: return update_unusual(self, object, origins);
-    case 1: return update_tiny_struct(loop, object, packed, 1);
-    case 2: return update_tiny_struct(loop, object, packed, 2);
-    case 3: return update_tiny_struct(loop, object, packed, 3);
-    case 4: return update_tiny_struct(loop, object, packed, 4);
+    case SHAPE_GENERAL: return update_unusual(self, run, object);
+    case 1: return note_tiny_struct(loop, object, packed, 1);
+    case 2: return note_tiny_struct(loop, object, packed, 2);
+    case 3: return note_tiny_struct(loop, object, packed, 3);
+    case 4: return note_tiny_struct(loop, object, packed, 4);
+    case 5: return note_tiny_struct(loop, object, packed, 5);
+    case 6: return note_tiny_struct(loop, object, packed, 6);
     default:
-      update_fields(loop, object, struct_references(packed));
+      note_fields(loop, object, struct_references(packed));
       return object + (size_t)WORD_BYTES * shape_form(packed);
     }
   }
   address object = start + (size_t)2 * WORD_BYTES;
   shape packed = shapes[header_type(*header_of(object))];
+  if (packed == SHAPE_GENERAL) return update_unusual(self, run, object);
+  address end = object + array_payload_bytes(packed, object_length(object));
   if (shape_form(packed) == SHAPE_REFERENCE_ARRAY) {
-    extent slots = array_elements(object, array_fixed_words(packed) * WORD_BYTES);
-    for (address slot = slots.start; slot < slots.end; slot += WORD_BYTES) update_slot(loop, slot);
+    await_words(run, end);
+    note_slots(loop, array_elements(object, array_fixed_words(packed) * WORD_BYTES));
   } else if (shape_form(packed) == SHAPE_CUSTOM) {
+    await_words(run, end);
     update_custom(loop, &self->field_visitor, object);
-  } else if (shape_form(packed) != SHAPE_RAW_ARRAY) {
-    return update_unusual(self, object, origins);
   }
-  update_fields(loop, object, array_references(packed));
-  return object + array_payload_bytes(packed, object_length(object));
+  note_fields(loop, object, array_references(packed));
+  return end;
 }
 
-ALWAYS_INLINE void update_run_as(scav_encoding_kind kind, worker *self, extent run,
-                                 origin_cursor origins) {
-  const heap_spaces *spaces = &self->heap->spaces;
-  const update_loop loop = {kind,          self->field_visitor.head.filter, spaces->breaks,
-                            spaces->marks, spaces->young.range.start,       spaces};
-  const shape *shapes = spaces->types->shapes;
-  const block_offset_table offsets = spaces->offsets;
-  // The entry of any later step belongs to whoever fills the memory after this run.
-  address last_step = origins.place ? align_down(run.end - 1, OFFSET_STEP_BYTES) : 0;
-  for (address start = run.start, end; start < run.end; start = end) {
-    end = update_object(self, &loop, shapes, start, &origins);
-    if (start <= last_step) block_offset_table_append(&offsets, (extent){start, end});
+// The size of the chunk at `start` if it is an array without a slot; or else zero.
+static size_t raw_chunk_bytes(const type_table *types, address start) {
+  if (!(*word_at(start) & SCAV_SIZE_WORD_TAG)) return 0;
+  address object = start + (size_t)2 * WORD_BYTES;
+  shape packed = types->shapes[header_type(*header_of(object))];
+  if (shape_form(packed) != SHAPE_RAW_ARRAY || array_references(packed)) return 0;
+  return object + array_payload_bytes(packed, object_length(object)) - start;
+}
+
+// Brings the rest of the raw array that ends at `end`, and those that follow it while most are
+// long. Nothing in them needs to be read again. Returns where the last one ends.
+NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, packer *reader, address end) {
+  for (size_t short_ones = 0;;) {
+    stream_up_to(reader, end);
+    address next = skip_dead_words(reader);
+    size_t bytes =
+        next && short_ones < MOST_SHORT_ARRAYS ? raw_chunk_bytes(spaces->types, next) : 0;
+    if (bytes == 0) break;
+    short_ones = bytes < CELL_BYTES ? short_ones + 1 : 0;
+    block_offset_table_record(&spaces->offsets, (extent){end, end + bytes});
+    end += bytes;
   }
+  end_streaming();
+  return end;
 }
 
-WITH_BIT_INSTRUCTIONS static void update_run_fast(worker *self, extent run, origin_cursor origins) {
-  WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_run_as, self, run, origins);
+// Goes by the steps of the block offset table: each turn ends with the object that covers one.
+ALWAYS_INLINE void update_run_as(scav_encoding_kind kind, worker *self, object_run *run) {
+  update_loop loop = begin_updates(kind, self);
+  const shape *shapes = loop.spaces->types->shapes;
+  const address *enough = loop.noted + BATCH_SLOTS + LEAD_SLOTS;
+  extent last = {0, run->place.start};
+  while (last.end < run->place.end) {
+    address step = align_up(last.end, OFFSET_STEP_BYTES);
+    await_words(run, step + PACKED_AHEAD_BYTES);
+    address stop = min_size(step + 1, run->place.end);
+    do last = (extent){last.end, update_object(self, &loop, shapes, run, last.end)};
+    while (last.end < stop);
+    if (run->origins.place && last.end > step)
+      block_offset_table_append(&loop.spaces->offsets, last);
+    if (last.end > run->reader->top + PACKED_AHEAD_BYTES)
+      last.end = stream_raw_arrays(loop.spaces, run->reader, last.end);
+    if (loop.noted >= enough) loop.noted = update_noted(self, loop.noted, LEAD_SLOTS);
+  }
+  await_words(run, run->place.end);
+  update_noted(self, loop.noted, 0);
 }
 
-void update_objects(worker *self, const compaction *plan, extent run, address came_from) {
-  origin_cursor origins = {0};
-  if (came_from) origins = (origin_cursor){planned_source(plan, came_from), run.start};
+WITH_BIT_INSTRUCTIONS static void update_run_fast(worker *self, object_run *run) {
+  WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_run_as, self, run);
+}
+
+static void update_run(worker *self, object_run *run) {
   if (has_bit_instructions()) {
-    update_run_fast(self, run, origins);
+    update_run_fast(self, run);
   } else {
-    WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_run_as, self, run, origins);
+    WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_run_as, self, run);
   }
 }
 
-// Updates the slots in one block of non-moving space, and the custom objects that start in it.
-static void update_non_moving_task(worker *self, void *context, size_t part) {
-  const compaction *plan = context;
-  const heap_spaces *spaces = plan->spaces;
-  extent block = block_around(spaces->non_moving.range.start + part * BLOCK_BYTES);
-  block.end = min_size(block.end, spaces->non_moving.top);
-  bool all = plan->moves_old || plan->had_young_non_moving || self->heap->options.full_only;
-  visitor *visit = &self->field_visitor;
-  address at = block_offset_table_step_start(&spaces->offsets, block.start);
-  for (chunk found; at < block.end; at = found.end) {
-    found = chunk_at(spaces->types, at);
-    if (!found.object) continue;
-    const type_info *type = type_of(spaces->types, found.object);
-    if (type->layout == SCAV_CUSTOM) {
-      if (at >= block.start) update_by_visitor(visit, type, found.object);
-    } else if (all || card_table_next_dirty_block(&spaces->cards, block)) {
-      visit_fields(visit, type, found.object, block);
-    }
+void update_objects(worker *self, extent run) {
+  packer all_there = {.top = self->heap->spaces.reservation.end};
+  update_run(self, &(object_run){.place = run, .reader = &all_there});
+}
+
+void update_moved_objects(worker *self, extent place, extent source, packer *reader) {
+  update_run(self, &(object_run){place, {source, place.start}, reader});
+}
+
+ALWAYS_INLINE void update_elements_as(scav_encoding_kind kind, const worker *self, extent slots) {
+  update_loop loop = begin_updates(kind, self);
+  note_slots(&loop, slots);
+  if (loop.noted > (address *)self->bounce_buffer + LEAD_SLOTS)
+    loop.noted = update_noted(self, loop.noted, LEAD_SLOTS);
+  update_noted(self, loop.noted, 0);
+}
+
+void update_part_of_object(worker *self, const type_info *type, address object, extent within) {
+  if (type->layout == SCAV_REFERENCE_ARRAY) {
+    extent slots = extent_overlap(array_elements(object, type->fixed_bytes), within);
+    WITH_CONSTANT_ENCODING(self->heap->options.encoding.kind, update_elements_as, self, slots);
+    self->field_visitor.head.slots_seen += subtract_or_zero(slots.end, slots.start) / WORD_BYTES;
+    within.end = min_size(within.end, slots.start);
   }
-  visitor_finish(visit);
-  worker_poll(self, visit->head.slots_seen);
-  visit->head.slots_seen = 0;
-}
-
-static void enter_transit_task(worker *self, void *group, size_t part) {
-  static const visitor_ops ops = {.trace = trace_into_transit};
-  self->root_visitor.ops = &ops;
-  scan_roots_task(self, group, part);
-}
-
-static void join_weak_round(worker *self, void *context) {
-  static const visitor_ops ops = {.trace = trace_weakly};
-  (void)context;
-  visitor_init(&self->root_visitor, &ops, self->heap, spaces_object_range(&self->heap->spaces),
-               NULL);
-}
-
-void update_roots(compaction *plan) {
-  collector *gc = plan->gc;
-  root_set *roots = gc->heap->roots;
-  round_plan updating = {.join = join_update, .context = plan};
-  task_manager_enqueue_roots(&gc->tasks, roots, PLAIN_ROOTS, false, enter_transit_task);
-  task_manager_run(&gc->tasks, updating);
-
-  task_manager_enqueue_roots(&gc->tasks, roots, EXACT_ROOTS, false, scan_roots_task);
-  size_t blocks =
-      divide_up(extent_bytes(non_moving_used_range(&plan->spaces->non_moving)), BLOCK_BYTES);
-  task_manager_enqueue(&gc->tasks, (task){update_non_moving_task, plan, blocks, NON_MOVING_TASK});
-  task_manager_run(&gc->tasks, updating);
-  end_phase(gc, SCAV_PHASE_COMPACT);
-
-  task_manager_enqueue_roots(&gc->tasks, roots, WEAK_ROOTS, false, scan_roots_task);
-  task_manager_run(&gc->tasks, (round_plan){.join = join_weak_round});
-  end_phase(gc, SCAV_PHASE_WEAK);
-}
-
-static void join_settling(worker *self, void *context) {
-  static const visitor_ops ops = {.trace = trace_out_of_transit};
-  (void)context;
-  extent objects = spaces_object_range(&self->heap->spaces);
-  address high_bit = align_down(transit_bit(self->heap), 2);
-  visitor_init(&self->root_visitor, &ops, self->heap,
-               (extent){objects.start | high_bit, objects.end | high_bit}, NULL);
-}
-
-void settle_plain_roots(compaction *plan) {
-  if (!plan->moves_anything) return;
-  collector *gc = plan->gc;
-  task_manager_enqueue_roots(&gc->tasks, gc->heap->roots, PLAIN_ROOTS, false, scan_roots_task);
-  task_manager_run(&gc->tasks, (round_plan){.join = join_settling});
+  visit_fields(&self->field_visitor, type, object, within);
 }

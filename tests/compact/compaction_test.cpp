@@ -1,5 +1,6 @@
 // Full collections: what slides, what stays, and what is freed.
 #include "tests/support/process.h"
+#include "tests/support/seeded.h"
 #include "tests/support/test_heap.h"
 
 #include <algorithm>
@@ -77,6 +78,52 @@ TEST_F(Compaction, SlidesArraysWhoseSizeWordAndHeaderLieInDifferentBlocks) {
       ASSERT_EQ(scav_length(arrays[i]), 1U);
     }
     arrays[kept - 1] = nullptr;
+  }
+}
+
+// Sizes fall on both sides of every threshold of packing and streaming. The verifier checks the
+// offsets, and the share that dies decides whether blocks are solid and how far regions slide.
+TEST_F(Compaction, MovesAnyMixOfObjectsWordForWord) {
+  struct Kept {
+    size_t length;
+    size_t salt;
+    bool raw;
+  };
+  auto byte_at = [](const Kept &kept, size_t i) { return uint8_t(kept.salt + i + i / 251); };
+  Seeded random(1);
+  for (const char *workers : {"workers=1", "workers=3,wake_all"}) {
+    open(std::string("young_size=64m,") + workers);
+    std::vector<void *> objects(scaled(2000));
+    std::vector<Kept> kept(objects.size());
+    ASSERT_TRUE(scav_globals_add(thread, objects.data(), objects.size()));
+    Node *target = nullptr;
+    Scope scope(thread, target);
+    target = make_node(7);
+    for (size_t i = 0; i < objects.size(); i++) {
+      const size_t bytes = random.size(15);
+      const bool raw = !random.one_in(8);
+      kept[i] = {raw ? bytes : bytes / 8, random.below(256), raw};
+      objects[i] = raw ? static_cast<void *>(make_bytes(bytes)) : make_array(kept[i].length);
+      for (size_t at = 0; raw && at < bytes; at++)
+        static_cast<uint8_t *>(objects[i])[at] = byte_at(kept[i], at);
+      for (size_t at = 0; !raw && at < kept[i].length; at += 2)
+        SCAV_ASSIGN(thread, static_cast<Node **>(objects[i])[at], target);
+    }
+    for (size_t one_in : {objects.size(), size_t{200}, size_t{2}, size_t{2}}) {
+      for (void *&object : objects)
+        if (random.one_in(one_in)) object = nullptr;
+      collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+      for (size_t i = 0; i < objects.size(); i++) {
+        if (objects[i] == nullptr) continue;
+        ASSERT_EQ(scav_length(objects[i]), kept[i].length);
+        size_t wrong = 0;
+        for (size_t at = 0; at < kept[i].length; at++)
+          wrong += kept[i].raw
+                       ? static_cast<uint8_t *>(objects[i])[at] != byte_at(kept[i], at)
+                       : static_cast<Node **>(objects[i])[at] != (at % 2 ? nullptr : target);
+        ASSERT_EQ(wrong, 0U) << i;
+      }
+    }
   }
 }
 
