@@ -19,8 +19,8 @@ enum { ALL_FULL_FLAGS = SCAV_MAXIMUM_COMPACTION | SCAV_CLEAR_SOFT_REFERENCES };
 // Afterwards every space can be walked.
 static void retire_allocation_buffers(scav_heap *heap) {
   spaces_lock(&heap->spaces);
-  for (mutator *thread = heap->mutators.active; thread; thread = thread->next_active)
-    mutator_retire_buffer(thread);
+  for (size_t i = 0; i < heap->mutators.active.count; i++)
+    mutator_retire_buffer(active_thread(&heap->mutators, i));
   young_space_seal(&heap->spaces.young);
   spaces_unlock(&heap->spaces);
 }

@@ -26,8 +26,10 @@ static bool is_straggler(const mutator *thread) {
 }
 
 static bool stop_is_stalled(const mutator_registry *registry) {
-  for (const mutator *thread = registry->active; thread; thread = thread->next_active)
+  for (size_t i = 0; i < registry->active.count; i++) {
+    const mutator *thread = active_thread(registry, i);
     if (LOAD_RELAXED(&thread->head.state) == ASKED && is_held(thread)) return true;
+  }
   return false;
 }
 
@@ -51,7 +53,8 @@ static void charge_delay(mutator *thread, uint64_t slept_ns) {
 
 static freeze_progress survey(mutator_registry *registry, uint64_t slept_ns) {
   freeze_progress progress = FREEZE_DONE;
-  for (mutator *thread = registry->active; thread; thread = thread->next_active) {
+  for (size_t i = 0; i < registry->active.count; i++) {
+    mutator *thread = active_thread(registry, i);
     if (!is_straggler(thread)) continue;
     if (thread == registry->stopper) {
       if (LOAD_RELAXED(&registry->awaited) == 0) return FREEZE_PENDING; // It is collecting.
@@ -71,8 +74,8 @@ freeze_progress registry_freeze(mutator_registry *registry, uint64_t slept_ns) {
   if (registry->stopper) {
     if (stop_is_stalled(registry)) note_stalled(registry->stopper);
   } else if (registry->frozen) {
-    for (mutator *thread = registry->active; thread; thread = thread->next_active)
-      if (!is_held(thread)) registry_ask(registry, thread);
+    for (size_t i = 0; i < registry->active.count; i++)
+      if (!is_held(active_thread(registry, i))) registry_ask(registry, active_thread(registry, i));
   }
   freeze_progress progress = registry->frozen ? survey(registry, slept_ns) : FREEZE_PENDING;
   pthread_mutex_unlock(&registry->lock);
@@ -80,8 +83,7 @@ freeze_progress registry_freeze(mutator_registry *registry, uint64_t slept_ns) {
 }
 
 static void reopen(mutator_registry *registry) {
-  for (mutator *thread = registry->active; thread; thread = thread->next_active)
-    thread->stalled = false;
+  for (size_t i = 0; i < registry->active.count; i++) active_thread(registry, i)->stalled = false;
   registry->frozen = false;
 }
 

@@ -51,9 +51,8 @@ typedef struct mutator {
   call_stack own_stack;
 
   size_t registry_index;
-  struct mutator *next_active; // The registry's list of threads that have run since the last pause.
-  struct mutator **active_link; // What points to this one in that list; NULL if it is not in it.
-  struct mutator *sibling;      // A ring of this thread's attachments to all heaps.
+  size_t active_index;     // In the registry's `active`, if that holds this thread there.
+  struct mutator *sibling; // A ring of this thread's attachments to all heaps.
   bool exiting;
 
   // See freeze.h.

@@ -12,6 +12,7 @@
 enum { STOP_SPIN_STEPS = 512 };
 // The log names the threads that a stop has waited this long for, and again at each doubling.
 enum { FIRST_WARNING_NS = 100000000 };
+enum { THREADS_AHEAD = 16 };
 
 // Held by the one thread of the process that may wait for a stop while it runs in another heap.
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
@@ -35,6 +36,7 @@ void registry_init(mutator_registry *registry) {
 }
 
 void registry_destroy(mutator_registry *registry) {
+  vector_destroy(&registry->active);
   vector_destroy(&registry->all);
   stack_registry_destroy(&registry->stacks);
 }
@@ -48,21 +50,24 @@ void registry_forget_waiters(mutator_registry *registry) {
 
 // The functions from here to `park` need the lock.
 
+// An index may be stale, so that the list can be emptied without touching its threads.
+static bool is_active(const mutator_registry *registry, const mutator *thread) {
+  return active_thread(registry, thread->active_index) == thread;
+}
+
 void registry_activate(mutator_registry *registry, mutator *thread) {
   STORE_RELAXED(&thread->head.state, RUNNING);
   mutator_refresh_barrier(thread);
   call_stack_note_run(thread->stack);
-  if (thread->active_link) return;
-  thread->next_active = registry->active;
-  thread->active_link = &registry->active;
-  if (registry->active) registry->active->active_link = &thread->next_active;
-  registry->active = thread;
+  if (is_active(registry, thread)) return;
+  thread->active_index = registry->active.count++;
+  registry->active.items[thread->active_index] = thread;
 }
 
-static void deactivate(mutator *thread) {
-  *thread->active_link = thread->next_active;
-  if (thread->next_active) thread->next_active->active_link = thread->active_link;
-  thread->active_link = NULL;
+static void deactivate(mutator_registry *registry, const mutator *thread) {
+  if (!is_active(registry, thread)) return;
+  mutator *moved = vector_remove_at(&registry->active, thread->active_index);
+  moved->active_index = thread->active_index;
 }
 
 static bool is_closed(const mutator_registry *registry) {
@@ -211,8 +216,9 @@ bool registry_add(mutator_registry *registry, mutator *thread) {
   thread->no_collect_depth = registry->never_collects;
   // The order of attaching seeds the hashes, so that a run with one thread repeats.
   thread->hash_state = ++registry->attachments * 0x9e3779b97f4a7c15U;
-  bool added =
-      vector_reserve(&registry->all, registry->all.count + 1) && call_stack_add(thread->stack);
+  size_t total = registry->all.count + 1;
+  bool added = vector_reserve(&registry->all, total) && vector_reserve(&registry->active, total) &&
+               call_stack_add(thread->stack);
   if (added) {
     registry->all.items[registry->all.count++] = thread;
     registry_activate(registry, thread);
@@ -228,7 +234,7 @@ void registry_remove(mutator_registry *registry, mutator *thread) {
   scav_stack_switch(&thread->head, &thread->own_stack.head);
   call_stack_remove(&thread->own_stack);
   pthread_mutex_lock(&registry->lock);
-  if (thread->active_link) deactivate(thread);
+  deactivate(registry, thread);
   mutator *moved = vector_remove_at(&registry->all, thread->registry_index);
   moved->registry_index = thread->registry_index;
   park(registry, thread); // Last, since a pause may then start at once.
@@ -237,7 +243,8 @@ void registry_remove(mutator_registry *registry, mutator *thread) {
 
 void registry_name_awaited(scav_heap *heap, const char *what, uint64_t waited_ns) {
   pthread_mutex_lock(&heap->mutators.lock);
-  for (const mutator *thread = heap->mutators.active; thread; thread = thread->next_active) {
+  for (size_t i = 0; i < heap->mutators.active.count; i++) {
+    const mutator *thread = active_thread(&heap->mutators, i);
     if (LOAD_RELAXED(&thread->head.state) != ASKED) continue;
     char name[16] = "";
     pthread_getname_np(thread->system_thread, name, sizeof name);
@@ -278,6 +285,16 @@ static void await_stops(scav_heap *heap, uint64_t requested_ns) {
   os_restore_cancellation(cancel_state);
 }
 
+// A thread that has blocked is cold, and each change of state waits for its line. So the records
+// are fetched well ahead, as far as the buffers that the pause retires next.
+static void ask_others(mutator_registry *registry, const mutator *self) {
+  for (size_t i = 0, fetched = 0; i < registry->active.count; i++) {
+    for (; fetched < min_size(i + THREADS_AHEAD, registry->active.count); fetched++)
+      prefetch_bytes(active_thread(registry, fetched), offsetof(mutator, attach_depth));
+    if (active_thread(registry, i) != self) registry_ask(registry, active_thread(registry, i));
+  }
+}
+
 // Returns false if another stop, or a fork, is in progress.
 static bool stop_others(mutator *self, uint64_t *requested_ns) {
   mutator_registry *registry = registry_of(self);
@@ -292,8 +309,7 @@ static bool stop_others(mutator *self, uint64_t *requested_ns) {
     }
     *requested_ns = os_now_ns();
     __atomic_store_n(&registry->stopper, self, __ATOMIC_SEQ_CST); // Pairs with sit_out_pause.
-    for (mutator *thread = registry->active; thread; thread = thread->next_active)
-      if (thread != self) registry_ask(registry, thread);
+    ask_others(registry, self);
   }
   pthread_mutex_unlock(&registry->lock);
   if (open) await_stops(self->head.heap, *requested_ns);
@@ -335,9 +351,7 @@ bool safepoint_begin(mutator *self, uint64_t *requested_ns) {
 void safepoint_end(mutator *self) {
   mutator_registry *registry = registry_of(self);
   pthread_mutex_lock(&registry->lock);
-  for (mutator *thread = registry->active; thread; thread = thread->next_active)
-    thread->active_link = NULL;
-  registry->active = NULL;
+  registry->active.count = 0;
   registry_activate(registry, self);
   __atomic_store_n(&registry->stopper, NULL, __ATOMIC_SEQ_CST); // Pairs with sit_out_pause.
   bool anyone_waits = registry->resuming > 0;

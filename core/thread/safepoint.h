@@ -33,13 +33,18 @@ typedef struct mutator_registry {
   size_t awaited;      // ASKED threads. Atomic, because the stopper spins on it.
   size_t resuming;     // Threads waiting to run. They all do before the next stop, so none starves.
   size_t library_work; // Threads between library_work_enter and library_work_leave.
-  mutator *active;
-  vector all; // It does not change while the world is stopped.
+  vector active;       // The threads that have run since the last pause. It has room for all.
+  vector all;          // It does not change while the world is stopped.
   stack_registry stacks;
   uint64_t attachments;
   pthread_cond_t all_stopped;
   pthread_cond_t resumed;
 } mutator_registry;
+
+// For going through the active threads: NULL once `index` is past the last.
+static inline mutator *active_thread(const mutator_registry *registry, size_t index) {
+  return index < registry->active.count ? registry->active.items[index] : NULL;
+}
 
 void registry_init(mutator_registry *registry);
 void registry_destroy(mutator_registry *registry);

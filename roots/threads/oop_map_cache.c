@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { FRAMES_AHEAD_BYTES = 1024, BUCKET_BITS = 13, ARENA_WORDS = 1 << 20, CELL_SLOTS = 64 };
+enum { BUCKET_BITS = 13, ARENA_WORDS = 1 << 20, CELL_SLOTS = 64 };
 
 typedef struct derived_pair {
   uint32_t derived;
@@ -135,8 +135,13 @@ static void keep(oop_map_cache *cache, const scav_oop_map *map) {
   __atomic_store_n(bucket, kept, __ATOMIC_RELEASE);
 }
 
-static void visit_mapped(scav_visitor *visit, const scav_oop_map *map, scav_slot *slots,
-                         size_t count) {
+ALWAYS_INLINE void visit_cell(scav_visitor *visit, uint64_t bits, scav_slot *slots, size_t count) {
+  for (; bits && lowest_bit(bits) < count; bits &= bits - 1)
+    scav_visit_slot(visit, &slots[lowest_bit(bits)]);
+}
+
+static NOINLINE void visit_mapped(scav_visitor *visit, const scav_oop_map *map, scav_slot *slots,
+                                  size_t count) {
   for (size_t i = 0; i < map->pair_count; i++) {
     derived_pair pair = map->pairs[i];
     if (pair.derived >= count) continue;
@@ -145,33 +150,36 @@ static void visit_mapped(scav_visitor *visit, const scav_oop_map *map, scav_slot
             pair.base);
     scav_visit_derived(visit, &slots[pair.derived], slots[pair.base]);
   }
-  for (size_t cell = 0; cell < map->cell_count; cell++) {
-    for (uint64_t bits = map->cells[cell]; bits; bits &= bits - 1) {
-      size_t slot = cell * CELL_SLOTS + lowest_bit(bits);
-      if (slot >= count) return;
-      scav_visit_slot(visit, &slots[slot]);
-    }
+  for (size_t first = 0; first < min_size(count, (size_t)map->cell_count * CELL_SLOTS);
+       first += CELL_SLOTS)
+    visit_cell(visit, map->cells[first / CELL_SLOTS], slots + first, count - first);
+}
+
+static NOINLINE void visit_uncached(scav_walk *walk, scav_slot *slots, size_t count,
+                                    const void *method, uintptr_t position) {
+  oop_map_cache *cache = walk->oop_maps;
+  if (!cache->compute) fatal("scav_frame_mapped was called before scav_oop_maps_set");
+  pthread_mutex_lock(&cache->lock);
+  const scav_oop_map *map = find(cache, method, position);
+  if (!map) {
+    scav_oop_map computed = compute_map(cache, method, position);
+    keep(cache, &computed);
+    visit_mapped(&walk->visit->head, &computed, slots, count);
   }
+  pthread_mutex_unlock(&cache->lock);
+  if (map) visit_mapped(&walk->visit->head, map, slots, count);
 }
 
 void scav_frame_mapped(scav_walk *walk, void *first_slot, size_t count, const void *method,
                        uintptr_t position) {
+  prefetch_frames(walk, (address)first_slot);
+  const scav_oop_map *map = walk->oop_maps->compute ? find(walk->oop_maps, method, position) : NULL;
   scav_visitor *visit = &walk->visit->head;
-  oop_map_cache *cache = &thread_roots_of(walk->visit->heap)->oop_maps;
-  if (!cache->compute) fatal("scav_frame_mapped was called before scav_oop_maps_set");
-  // The stack of a thread that has been blocked is cold, and may grow either way.
-  __builtin_prefetch((const char *)first_slot - FRAMES_AHEAD_BYTES);
-  __builtin_prefetch((const char *)first_slot + FRAMES_AHEAD_BYTES);
-  const scav_oop_map *map = find(cache, method, position);
-  if (!map) {
-    pthread_mutex_lock(&cache->lock);
-    map = find(cache, method, position);
-    if (!map) {
-      scav_oop_map computed = compute_map(cache, method, position);
-      keep(cache, &computed);
-      visit_mapped(visit, &computed, first_slot, count);
-    }
-    pthread_mutex_unlock(&cache->lock);
+  if (UNLIKELY(!map)) {
+    visit_uncached(walk, first_slot, count, method, position);
+  } else if (LIKELY(map->cell_count == 1 && map->pair_count == 0)) {
+    visit_cell(visit, map->cells[0], first_slot, count);
+  } else {
+    visit_mapped(visit, map, first_slot, count);
   }
-  if (map) visit_mapped(visit, map, first_slot, count);
 }

@@ -1,6 +1,7 @@
 #include "roots/threads/stack_scan.h"
 
 #include "core/error.h"
+#include "roots/threads/threads.h"
 
 #define NO_DEPTH UINTPTR_MAX
 
@@ -54,6 +55,7 @@ void scav_visit_derived(scav_visitor *head, void *variable, scav_value base) {
 scav_visitor *scav_walk_visitor(scav_walk *walk) { return &walk->visit->head; }
 
 void scav_frame_tagged(scav_walk *walk, void *first_slot, size_t count) {
+  prefetch_frames(walk, (address)first_slot);
   scav_visit_range(&walk->visit->head, first_slot, count);
 }
 
@@ -82,7 +84,7 @@ static void take_slots_and_learn(visitor *visit, const scav_reported_slot *slots
 }
 
 // Whether anything reported since the last call may still be young.
-static bool take_young(scav_walk *walk) {
+ALWAYS_INLINE bool take_young(scav_walk *walk) {
   visitor *visit = walk->visit;
   if (visit->tenures) visitor_finish(visit);
   bool young = visit->saw_young || visit->head.next != walk->batched;
@@ -100,12 +102,11 @@ static void set_unchanged(scav_walk *walk, bool unchanged) {
   walk->batched = visit->head.next;
 }
 
-static void end_frame(scav_walk *walk) {
+ALWAYS_INLINE void end_frame(scav_walk *walk) {
   if (take_young(walk)) walk->lowest_young_depth = walk->depth;
 }
 
-bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
-  if (walk->mode == WALK_ALL) return true;
+static NOINLINE bool begin_any_frame(scav_walk *walk, uintptr_t depth) {
   if (walk->has_frame && depth >= walk->depth)
     fatal("scav_frame_begin was given depth %zu after %zu, but depths must fall", (size_t)depth,
           (size_t)walk->depth);
@@ -121,11 +122,22 @@ bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
   return walk->mode == WALK_VERIFIED || depth >= walk->old_below;
 }
 
+bool scav_frame_begin(scav_walk *walk, uintptr_t depth) {
+  if (walk->mode == WALK_ALL) return true;
+  bool is_next_changed_frame = walk->mode == WALK_CHANGED && !walk->visit->tenures &&
+                               depth < walk->depth && depth >= walk->unchanged_below;
+  if (!is_next_changed_frame) return begin_any_frame(walk, depth);
+  end_frame(walk);
+  walk->depth = depth;
+  return true;
+}
+
 static scav_walk begin_walk(const call_stack *stack, visitor *visit, walk_mode mode) {
   uintptr_t unchanged_below = 0;
   if (stack->spec.rescan == SCAV_RESCAN_ABOVE_WATERMARK && !stack->touched)
     unchanged_below = stack->ran ? stack->head.watermark : NO_DEPTH;
   return (scav_walk){.visit = visit,
+                     .oop_maps = &thread_roots_of(visit->heap)->oop_maps,
                      .mode = stack->spec.rescan == SCAV_RESCAN_ABOVE_WATERMARK ? mode : WALK_ALL,
                      .unchanged_below = unchanged_below,
                      .old_below = min_size(stack->old_below, unchanged_below),

@@ -4,6 +4,7 @@
 
 #include "core/object/visitor.h"
 #include "core/thread/call_stack.h"
+#include "roots/threads/oop_map_cache.h"
 
 typedef enum walk_mode {
   WALK_ALL,
@@ -13,6 +14,7 @@ typedef enum walk_mode {
 
 struct scav_walk {
   visitor *visit;
+  oop_map_cache *oop_maps;
   walk_mode mode;
   // What is known of the frames of a lesser depth than each of these.
   uintptr_t unchanged_below;
@@ -23,7 +25,29 @@ struct scav_walk {
   uintptr_t newest_depth;
   uintptr_t lowest_young_depth;
   const scav_reported_slot *batched; // The end of the visitor's batch as the frame began.
+
+  address last_frame; // Its first slot.
+  size_t lead;        // How many bytes beyond that have been prefetched.
 };
+
+enum { FRAMES_AHEAD_BYTES = 2048, LEAD_GROWTH = 8 };
+
+// A stack that has been parked or is deep is cold. While its frames follow each other, in either
+// direction, prefetches run ahead of the walk. Their lead grows with it, so a short one wastes
+// little.
+ALWAYS_INLINE void prefetch_frames(scav_walk *walk, address frame) {
+  bool descends = frame < walk->last_frame;
+  size_t step = descends ? walk->last_frame - frame : frame - walk->last_frame;
+  walk->last_frame = frame;
+  if (UNLIKELY(step > FRAMES_AHEAD_BYTES)) {
+    walk->lead = 0;
+    return;
+  }
+  size_t lead = min_size(walk->lead + LEAD_GROWTH * step, FRAMES_AHEAD_BYTES);
+  size_t bytes = step + lead - walk->lead;
+  walk->lead = lead;
+  prefetch_bytes(word_at(descends ? frame - lead : frame + lead - bytes), bytes);
+}
 
 // The whole of a scavenge's work on a stack. It sets `settled`.
 void scavenge_stack(call_stack *stack, visitor *visit);

@@ -11,7 +11,7 @@
 
 #include <scav/alloc.h>
 
-enum { MOST_PARTS = 256 };
+enum { MOST_PARTS = 64, STACKS_AHEAD = 4 };
 
 typedef void (*stack_fn)(call_stack *stack, visitor *visit);
 
@@ -24,10 +24,20 @@ static size_t prepare_parts(thread_roots *store, bool young_only) {
   return min_size(stacks_to_scan(store->stacks, young_only)->count, MOST_PARTS);
 }
 
+// What leads to its scopes and to its frames.
+static void prefetch_top(const call_stack *stack) {
+  __builtin_prefetch(stack->runner);
+  __builtin_prefetch(stack->spec.data);
+}
+
 static void for_each_in_part(visitor *visit, size_t part, stack_fn scan) {
   const vector *stacks = stacks_to_scan(&visit->heap->mutators.stacks, visit->ops->young_only);
   size_t parts = min_size(stacks->count, MOST_PARTS);
-  for (size_t i = part * stacks->count / parts; i < (part + 1) * stacks->count / parts; i++) {
+  size_t end = (part + 1) * stacks->count / parts;
+  for (size_t i = part * stacks->count / parts, fetched = i; i < end; i++) {
+    for (; fetched < min_size(i + STACKS_AHEAD, end); fetched++)
+      prefetch_bytes(stacks->items[fetched], sizeof(call_stack));
+    if (i + 1 < end) prefetch_top(stacks->items[i + 1]);
     call_stack *stack = stacks->items[i];
     if (!stack->abandoned) scan(stack, visit);
   }

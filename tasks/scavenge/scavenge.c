@@ -4,6 +4,9 @@
 #include "tasks/scavenge/scavenge_roots_task.h"
 #include "tasks/weak/fixed_point.h"
 
+// Scanning this many threads' stacks, which are cold, is worth a helper however little survives.
+enum { MANY_THREADS = 256 };
+
 static void begin_scavenge(collector *gc) {
   heap_spaces *spaces = &gc->heap->spaces;
   spaces_lock(spaces);
@@ -17,11 +20,17 @@ static void scan_pending_task(worker *self, void *gc, size_t part) {
   promotion_manager_scan_pending(self, ((const collector *)gc)->blocks[part]);
 }
 
+static size_t expected_words(const collector *gc) {
+  const mutator_registry *threads = &gc->heap->mutators;
+  if (min_size(threads->all.count, threads->stacks.lists[WATCHED_STACKS].count) >= MANY_THREADS)
+    return SIZE_MAX;
+  return min_size(gc->last_copied_bytes, gc->event->before.young) / WORD_BYTES;
+}
+
 static void copy_reachable_objects(collector *gc) {
-  size_t expected_bytes = min_size(gc->last_copied_bytes, gc->event->before.young);
   round_plan plan = {.join = join_scavenge,
                      .drain = promotion_manager_drain,
-                     .expected_words = expected_bytes / WORD_BYTES};
+                     .expected_words = expected_words(gc)};
   trace_and_settle_weak_objects(gc, plan, scan_pending_task);
 }
 
