@@ -2,6 +2,7 @@
 
 #include "core/os/cancellation.h"
 #include "core/telemetry/symbols.h"
+#include "core/thread/store_lock.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -47,6 +48,16 @@ void profile_destroy(profile *table) {
 void profile_after_fork(profile *table) {
   init_lock_for_exit(&table->lock);
   table->is_in_use = false;
+}
+
+void profile_lock(profile *table) {
+  store_change_begin();
+  pthread_mutex_lock(&table->lock);
+}
+
+void profile_unlock(profile *table) {
+  pthread_mutex_unlock(&table->lock);
+  store_change_end();
 }
 
 // FNV-1a.

@@ -31,6 +31,9 @@ void profile_init(profile *table);
 void profile_destroy(profile *table);
 void profile_after_fork(profile *table);
 
+void profile_lock(profile *table);
+void profile_unlock(profile *table);
+
 // The caller of these three holds the lock.
 
 // The entry has no site if memory ran out.
