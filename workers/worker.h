@@ -44,6 +44,7 @@ struct worker {
   _Alignas(CACHE_LINE_BYTES) bool asleep;
   sem_t alarm;
   pthread_t thread;
+  uint64_t pool_writes; // To the pool's shared state, since a collection last took the figure.
 };
 
 // Room for the largest region of a full collection.
