@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/thread/store_lock.h"
 
 #include <scav/image.h>
 #include <scav/object.h>
@@ -150,13 +151,13 @@ static bool list_holders(scav_image *image, const type_table *types, scav_error 
 static bool overlaps_another(root_set *roots, const scav_image *image) {
   const vector *sources = &roots->groups[EXACT_ROOTS][SCAV_ROOTS_AOT_IMAGE].sources;
   bool overlaps = false;
-  pthread_mutex_lock(&roots->lock);
+  store_lock(&roots->lock);
   for (size_t i = 0; i < sources->count; i++) {
     root_source *other = sources->items[i];
     overlaps |= other != &image->source && other->ops == &image_ops &&
                 extents_overlap(image_of(other)->range, image->range);
   }
-  pthread_mutex_unlock(&roots->lock);
+  store_unlock(&roots->lock);
   return overlaps;
 }
 

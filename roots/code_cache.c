@@ -8,6 +8,7 @@
 #include "core/heap.h"
 #include "core/os/memory.h"
 #include "core/sorting.h"
+#include "core/thread/store_lock.h"
 #include "roots/loaders/loader.h"
 
 #include <scav/code.h>
@@ -54,7 +55,7 @@ static scav_value read_reference(const scav_code *code, size_t index) {
 
 static void begin_patching(code_cache *cache, const scav_code *code) {
   if (!code->write_protected) return;
-  pthread_mutex_lock(&cache->protection_lock);
+  store_lock(&cache->protection_lock);
   if (!os_protect_code(code->range, true))
     fatal("the code at %p could not be made writable", (void *)code->range.start);
 }
@@ -64,7 +65,7 @@ static void end_patching(code_cache *cache, const scav_code *code) {
   if (!code->write_protected) return;
   if (!os_protect_code(code->range, false))
     fatal("the code at %p could not be made executable again", (void *)code->range.start);
-  pthread_mutex_unlock(&cache->protection_lock);
+  store_unlock(&cache->protection_lock);
 }
 
 static void scan_code(scav_code *code, visitor *visit) {
@@ -92,7 +93,7 @@ static void scan_code(scav_code *code, visitor *visit) {
 }
 
 static void list_as_young(code_cache *cache, scav_code *code) {
-  code->has_young = true;
+  STORE_RELAXED(&code->has_young, true);
   if (code->young_index != NOT_LISTED) return;
   code->young_index = cache->young.count;
   cache->young.items[cache->young.count++] = code;
@@ -227,9 +228,9 @@ static void release_owned(belonging *owned, scav_thread *thread) {
 static void give_to_loader(scav_code *code) {
   static const belonging_ops ops = {
       .trace = trace_owned, .release = release_owned, .kind = SCAV_ROOTS_CODE_CACHE};
-  pthread_mutex_lock(&code->loader->lock);
+  store_lock(&code->loader->lock);
   loader_adopt(code->loader, &code->owned, &ops, record_bytes(code->reference_count));
-  pthread_mutex_unlock(&code->loader->lock);
+  store_unlock(&code->loader->lock);
 }
 
 scav_code *scav_code_register(scav_thread *thread, const scav_code_spec *spec, scav_error *error) {
@@ -247,9 +248,9 @@ scav_code *scav_code_register(scav_thread *thread, const scav_code_spec *spec, s
   }
   if (code) {
     code_cache *cache = cache_of(thread->heap);
-    pthread_mutex_lock(&cache->lock);
+    store_lock(&cache->lock);
     status = add_code(thread->heap, code);
-    pthread_mutex_unlock(&cache->lock);
+    store_unlock(&cache->lock);
   }
   if (status == SCAV_OK) {
     if (code->loader) give_to_loader(code);
@@ -263,27 +264,29 @@ scav_code *scav_code_register(scav_thread *thread, const scav_code_spec *spec, s
 
 void scav_code_barrier(scav_thread *thread, scav_code *code) {
   mutator_check_running(mutator_from(thread), __func__);
+  // Relaxed: whoever set it lists the code before reaching a safepoint, and only a pause clears it.
+  if (LOAD_RELAXED(&code->has_young)) return;
   code_cache *cache = cache_of(thread->heap);
-  pthread_mutex_lock(&cache->lock);
+  store_lock(&cache->lock);
   list_as_young(cache, code);
-  pthread_mutex_unlock(&cache->lock);
+  store_unlock(&cache->lock);
 }
 
 void scav_code_unregister(scav_thread *thread, scav_code *code) {
   mutator_check_running(mutator_from(thread), __func__);
   if (!code) return;
   code_cache *cache = cache_of(thread->heap);
-  pthread_mutex_lock(&cache->lock);
+  store_lock(&cache->lock);
   if (code->young_index != NOT_LISTED) unlist(cache, code);
   scav_code *moved = vector_remove_at(&cache->all, code->index);
   moved->index = code->index;
   address_map_entry *entry = address_map_find(&cache->by_start, code->range.start);
   if (entry && entry->value == (uintptr_t)code) address_map_remove(&cache->by_start, entry);
-  pthread_mutex_unlock(&cache->lock);
+  store_unlock(&cache->lock);
   if (code->loader) {
-    pthread_mutex_lock(&code->loader->lock);
+    store_lock(&code->loader->lock);
     loader_disown(code->loader, &code->owned, record_bytes(code->reference_count));
-    pthread_mutex_unlock(&code->loader->lock);
+    store_unlock(&code->loader->lock);
   }
   free(code);
 }

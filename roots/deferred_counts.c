@@ -1,11 +1,13 @@
 #include "roots/deferred_counts.h"
 
+#include "core/thread/store_lock.h"
+
 void deferred_counts_join(deferred_counts *all, deferred_increment *own) {
-  pthread_mutex_lock(&all->lock);
+  store_lock(&all->lock);
   *own = (deferred_increment){.joined = all, .next = all->head, .link = &all->head};
   if (own->next) own->next->link = &own->next;
   STORE_RELAXED(&all->head, own);
-  pthread_mutex_unlock(&all->lock);
+  store_unlock(&all->lock);
 }
 
 static void settle_locked(deferred_increment *kept) {
@@ -19,24 +21,24 @@ static void settle_locked(deferred_increment *kept) {
 void deferred_counts_leave(deferred_increment *own) {
   deferred_counts *all = own->joined;
   if (!all) return;
-  pthread_mutex_lock(&all->lock);
+  store_lock(&all->lock);
   settle_locked(own);
-  pthread_mutex_unlock(&all->lock);
+  store_unlock(&all->lock);
 }
 
 void deferred_counts_settle(deferred_counts *all) {
   // Pairs with the release in settle_locked.
   if (!__atomic_load_n(&all->head, __ATOMIC_ACQUIRE)) return;
-  pthread_mutex_lock(&all->lock);
+  store_lock(&all->lock);
   while (all->head) settle_locked(all->head);
-  pthread_mutex_unlock(&all->lock);
+  store_unlock(&all->lock);
 }
 
 bool deferred_counts_is_negative(deferred_counts *all, const deferred_increment *own,
                                  const shared_count *count) {
-  pthread_mutex_lock(&all->lock);
+  store_lock(&all->lock);
   bool is_exact = !all->head || (all->head == own && !own->next);
   bool negative = is_exact && LOAD_RELAXED(count) < 0;
-  pthread_mutex_unlock(&all->lock);
+  store_unlock(&all->lock);
   return negative;
 }

@@ -11,7 +11,7 @@
 #include <pthread.h>
 
 // Relaxed throughout: the lock, or stopping the threads, orders whatever acts on its value.
-typedef ptrdiff_t shared_count;
+typedef int32_t shared_count;
 
 typedef struct deferred_counts {
   pthread_mutex_t lock;            // Never held across a safepoint.

@@ -2,6 +2,7 @@
 
 #include "core/heap.h"
 #include "core/object/weak_layout.h"
+#include "core/thread/store_lock.h"
 #include "roots/mortal_list.h"
 #include "roots/remains.h"
 
@@ -131,11 +132,11 @@ void deliveries_reset_after_fork(scav_heap *heap) {
 }
 
 static bool add(scav_heap *heap, registry *to, mortal entry) {
-  pthread_mutex_lock(&heap->deliveries->lock);
+  store_lock(&heap->deliveries->lock);
   to->in_use = to->in_use || root_set_add(heap->roots, &to->live.source);
   bool added =
       to->in_use && mortal_list_add(&to->list, entry, spaces_is_young(&heap->spaces, entry.object));
-  pthread_mutex_unlock(&heap->deliveries->lock);
+  store_unlock(&heap->deliveries->lock);
   return added;
 }
 
@@ -202,7 +203,7 @@ static void update_flags_and_unlock(deliveries *store) {
   if (store->destructors_pending != destructors)
     STORE_RELAXED(&store->destructors_pending, destructors);
   if (store->pending != has_entries(store)) STORE_RELAXED(&store->pending, !store->pending);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }
 
 void deliveries_end_collection(scav_heap *heap) {
@@ -210,7 +211,7 @@ void deliveries_end_collection(scav_heap *heap) {
   if (store->finalizers.in_use) mortal_list_age(&store->finalizers.list, heap);
   if (store->destructors.in_use) mortal_list_age(&store->destructors.list, heap);
   if (!has_entries(store)) return;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   pthread_cond_broadcast(&store->changed);
   update_flags_and_unlock(store);
 }
@@ -226,7 +227,7 @@ size_t scav_run_destructors(scav_thread *thread) {
   while (LOAD_RELAXED(&store->destructors_pending)) {
     mortal due[DESTRUCTORS_PER_TURN];
     size_t taken = 0;
-    pthread_mutex_lock(&store->lock);
+    store_lock(&store->lock);
     while (taken < DESTRUCTORS_PER_TURN &&
            mortal_list_take_dead(&store->destructors.list, &due[taken]))
       taken++;
@@ -256,7 +257,7 @@ bool scav_next_delivery(scav_thread *thread, scav_delivery *delivery) {
   if (!scav_deliveries_pending(thread->heap)) return false;
   deliveries *store = thread->heap->deliveries;
   mortal entry = {0};
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   bool cleared = store->cleared != 0;
   if (cleared) entry.object = take_cleared(thread);
   bool taken = cleared || mortal_list_take_dead(&store->finalizers.list, &entry);
@@ -288,8 +289,8 @@ bool scav_await_delivery(scav_thread *thread) {
 
 void scav_close_deliveries(scav_heap *heap) {
   deliveries *store = heap->deliveries;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   store->closed = true;
   pthread_cond_broadcast(&store->changed);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }

@@ -1,6 +1,7 @@
 #include "roots/jvmti.h"
 
 #include "core/error.h"
+#include "core/thread/store_lock.h"
 #include "roots/identity_table.h"
 
 #include <scav/tools.h>
@@ -44,9 +45,9 @@ static bool is_untagged(const void *entry) { return tag_of(entry) == 0; }
 static void report_freed(rcu_entry *entry, void *data) {
   jvmti *store = data;
   if (is_untagged(entry)) return;
-  pthread_mutex_lock(&store->freed_lock);
+  store_lock(&store->freed_lock);
   if (store->freed) store->freed(tag_of(entry), store->freed_data);
-  pthread_mutex_unlock(&store->freed_lock);
+  store_unlock(&store->freed_lock);
 }
 
 void *jvmti_create(scav_heap *heap) {
@@ -89,20 +90,20 @@ bool scav_allocation_event_post(scav_thread *thread, scav_allocation_event event
   if (!posted) return false;
   posted->data = event.data;
   posted->next = NULL;
-  pthread_mutex_lock(&store->queue_lock);
+  store_lock(&store->queue_lock);
   *store->queue_end = posted;
   store->queue_end = &posted->next;
-  pthread_mutex_unlock(&store->queue_lock);
+  store_unlock(&store->queue_lock);
   return true;
 }
 
 bool scav_allocation_event_take(scav_thread *thread, scav_allocation_event *event) {
   jvmti *store = jvmti_for(thread, __func__);
-  pthread_mutex_lock(&store->queue_lock);
+  store_lock(&store->queue_lock);
   pending_event *taken = store->oldest;
   if (taken) store->oldest = taken->next;
   if (!store->oldest) store->queue_end = &store->oldest;
-  pthread_mutex_unlock(&store->queue_lock);
+  store_unlock(&store->queue_lock);
   if (!taken) return false;
   *event = (scav_allocation_event){(void *)slot_store_get(taken), taken->data};
   slot_store_free(mutator_from(thread), taken);
@@ -117,6 +118,7 @@ bool scav_tag_set(scav_thread *thread, void *object, uint64_t tag) {
   if (found || tag == 0) return true;
   tagged *fresh = (tagged *)rcu_table_reserve(tags, mutator_from(thread));
   if (!fresh) return false;
+  thread_stores_charge_eden(mutator_from(thread), sizeof *fresh + BUCKET_BYTES_PER_ENTRY);
   STORE_RELAXED(&fresh->tag, 0); // So that it is never reported if another thread's entry wins.
   found = (tagged *)identity_table_add(tags, thread, &fresh->entry, object);
   set_tag(found, tag);
@@ -149,10 +151,10 @@ void scav_tags_for_each(scav_thread *thread, void (*each)(void *object, uint64_t
 
 void scav_tags_on_freed(scav_thread *thread, void (*freed)(uint64_t tag, void *data), void *data) {
   jvmti *store = jvmti_for(thread, __func__);
-  pthread_mutex_lock(&store->freed_lock);
+  store_lock(&store->freed_lock);
   store->freed = freed;
   store->freed_data = data;
-  pthread_mutex_unlock(&store->freed_lock);
+  store_unlock(&store->freed_lock);
 }
 
 void scav_tags_flush(scav_thread *thread) {

@@ -1,6 +1,7 @@
 #include "roots/management.h"
 
 #include "core/error.h"
+#include "core/thread/store_lock.h"
 #include "roots/slot_store.h"
 
 #include <scav/management.h>
@@ -13,8 +14,8 @@ struct scav_thread_dump {
 typedef struct management {
   slot_store objects;
   slot_store dumped_values;
-  pthread_mutex_t lock;                 // Guards the rest.
-  void *parts[SCAV_MANAGED_PART_COUNT]; // Entries of `objects`, or NULL.
+  pthread_mutex_t lock;                 // For changing the rest.
+  void *parts[SCAV_MANAGED_PART_COUNT]; // Entries of `objects`, or NULL. None is ever freed.
   vector dumps;
 } management;
 
@@ -52,46 +53,54 @@ static management *management_for(scav_thread *thread, const char *call) {
   return store_for_call(thread, SCAV_ROOTS_MANAGEMENT, call);
 }
 
-static management *lock_for_part(scav_thread *thread, scav_managed_part part, const char *call) {
+static management *management_of_part(scav_thread *thread, scav_managed_part part,
+                                      const char *call) {
   management *store = management_for(thread, call);
   if ((unsigned)part >= SCAV_MANAGED_PART_COUNT)
     fatal("%s was given %d, which is not a scav_managed_part", call, (int)part);
-  pthread_mutex_lock(&store->lock);
   return store;
 }
 
-static void *unlock_with_object(management *store, scav_managed_part part) {
-  void *object = store->parts[part] ? (void *)slot_store_get(store->parts[part]) : NULL;
-  pthread_mutex_unlock(&store->lock);
-  return object;
+static void *object_of(const management *store, scav_managed_part part) {
+  // Pairs with the release in scav_management_install.
+  const void *entry = __atomic_load_n(&store->parts[part], __ATOMIC_ACQUIRE);
+  return entry ? (void *)slot_store_get(entry) : NULL;
 }
 
 void *scav_management_get(scav_thread *thread, scav_managed_part part) {
-  return unlock_with_object(lock_for_part(thread, part, __func__), part);
+  return object_of(management_of_part(thread, part, __func__), part);
 }
 
 void *scav_management_install(scav_thread *thread, scav_managed_part part, void *object) {
-  management *store = lock_for_part(thread, part, __func__);
-  if (!store->parts[part] && object)
-    store->parts[part] = slot_store_add(&store->objects, mutator_from(thread), (address)object);
-  return unlock_with_object(store, part);
+  management *store = management_of_part(thread, part, __func__);
+  store_lock(&store->lock);
+  if (!store->parts[part] && object) {
+    void *entry = slot_store_add(&store->objects, mutator_from(thread), (address)object);
+    // Pairs with object_of.
+    __atomic_store_n(&store->parts[part], entry, __ATOMIC_RELEASE);
+  } else if (object && !object_of(store, part)) {
+    slot_store_set(mutator_from(thread), store->parts[part], (address)object);
+  }
+  void *installed = object_of(store, part);
+  store_unlock(&store->lock);
+  return installed;
 }
 
 void scav_management_remove(scav_thread *thread, scav_managed_part part) {
-  management *store = lock_for_part(thread, part, __func__);
-  if (store->parts[part]) slot_store_free(mutator_from(thread), store->parts[part]);
-  store->parts[part] = NULL;
-  pthread_mutex_unlock(&store->lock);
+  management *store = management_of_part(thread, part, __func__);
+  store_lock(&store->lock);
+  if (store->parts[part]) slot_store_set(mutator_from(thread), store->parts[part], 0);
+  store_unlock(&store->lock);
 }
 
 scav_thread_dump *scav_thread_dump_new(scav_thread *thread) {
   management *store = management_for(thread, __func__);
   scav_thread_dump *dump = calloc(1, sizeof *dump);
   if (!dump) return NULL;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   dump->index = store->dumps.count;
   bool listed = vector_push(&store->dumps, dump);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   if (listed) return dump;
   free(dump);
   return NULL;
@@ -116,9 +125,9 @@ scav_value scav_thread_dump_get(const scav_thread_dump *dump, size_t index) {
 void scav_thread_dump_free(scav_thread *thread, scav_thread_dump *dump) {
   management *store = management_for(thread, __func__);
   if (!dump) return;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   ((scav_thread_dump *)vector_remove_at(&store->dumps, dump->index))->index = dump->index;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   for (size_t i = 0; i < dump->entries.count; i++)
     slot_store_free(mutator_from(thread), dump->entries.items[i]);
   destroy_dump(dump);

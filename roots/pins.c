@@ -1,6 +1,7 @@
 #include "roots/pins.h"
 
 #include "core/error.h"
+#include "core/thread/store_lock.h"
 #include "roots/jni_handles.h"
 
 #include <scav/object.h>
@@ -32,7 +33,7 @@ static pin_table *pins_for(scav_thread *thread, const char *call) {
 // The multiplier differs from the map's, or each map would fill only a part of its entries.
 static pin_stripe *lock_stripe(pin_table *pins, address object) {
   size_t index = (object * 0xd6e8feb86659fd93U) >> (64 - PIN_STRIPE_BITS);
-  pthread_mutex_lock(&pins->stripes[index].lock);
+  store_lock(&pins->stripes[index].lock);
   return &pins->stripes[index];
 }
 
@@ -61,7 +62,7 @@ bool scav_pin(scav_thread *thread, void *object) {
   if (scav_space_of(thread->heap, object) == SCAV_OUTSIDE_HEAP) return true;
   pin_stripe *stripe = lock_stripe(pins, (address)object);
   bool pinned = add_pin(pins, stripe, mutator_from(thread), (address)object);
-  pthread_mutex_unlock(&stripe->lock);
+  store_unlock(&stripe->lock);
   return pinned;
 }
 
@@ -79,5 +80,5 @@ void scav_unpin(scav_thread *thread, void *object) {
     if (space != SCAV_NON_MOVING_SPACE)
       __atomic_fetch_and(header_of((address)object), ~(word)HEADER_PINNED, __ATOMIC_RELAXED);
   }
-  pthread_mutex_unlock(&stripe->lock);
+  store_unlock(&stripe->lock);
 }

@@ -2,6 +2,7 @@
 
 #include "core/options.h"
 #include "core/telemetry/telemetry.h"
+#include "core/thread/store_lock.h"
 
 #include <math.h>
 #include <scav/object.h>
@@ -56,7 +57,7 @@ void profiler_destroy(void *opaque) {
 
 static profiler *lock_profiler(scav_thread *thread, const char *call) {
   profiler *store = store_for_call(thread, SCAV_ROOTS_PROFILER, call);
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   return store;
 }
 
@@ -94,16 +95,16 @@ static void record(mutator *thread, address object, size_t interval) {
   scav_thread *head = &thread->head;
   profiler *store = lock_profiler(head, "scav_alloc");
   scav_sampling sampling = store->sampling;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   if (sampling.interval_bytes == 0) return;
   uint64_t site = sampling.site ? sampling.site(head, sampling.data) : 0;
   size_t bytes = scav_size_of(head, (void *)object);
 
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   if (slot_store_has_cleared(&store->samples)) sweep_some(store, thread);
   sample *taken = slot_store_add(&store->samples, thread, object);
   if (taken) *taken = (sample){object, site, bytes, weight_of(bytes, interval)};
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   if (sampling.posts_events)
     (void)scav_allocation_event_post(head, (scav_allocation_event){(void *)object, site});
 }
@@ -112,7 +113,7 @@ static void record(mutator *thread, address object, size_t interval) {
 static profile *lock_profile(profiler *store, mutator *thread) {
   const scav_heap *heap = thread->head.heap;
   profile *table = &heap->telemetry->allocations;
-  pthread_mutex_lock(&table->lock);
+  profile_lock(table);
   void *dead[SWEEP_BATCH];
   while (slot_store_has_cleared(&store->profiled)) {
     size_t count = slot_store_take_cleared(&store->profiled, dead, SWEEP_BATCH);
@@ -127,7 +128,7 @@ static profile *lock_profile(profiler *store, mutator *thread) {
 
 void profiler_count_deaths(mutator *thread) {
   profiler *store = thread->head.heap->roots->stores[SCAV_ROOTS_PROFILER];
-  pthread_mutex_unlock(&lock_profile(store, thread)->lock);
+  profile_unlock(lock_profile(store, thread));
 }
 
 // Not inlined, so that only an allocation that is sampled needs stack for a site.
@@ -137,7 +138,7 @@ static NOINLINE void record_in_profile(mutator *thread, address object, size_t i
   profiler *store = lock_profiler(head, "scav_alloc");
   scav_site_namer namer = store->namer;
   void *namer_data = store->namer_data;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 
   scav_site site = {0};
   (void)scav_site_add_frame(&site, scav_type_name(head->heap, scav_type_of((void *)object)));
@@ -152,7 +153,7 @@ static NOINLINE void record_in_profile(mutator *thread, address object, size_t i
         profile_add(table, &site, weight_of(scav_size_of(head, (void *)object), interval));
     if (!taken->entry.site) slot_store_free(thread, taken);
   }
-  pthread_mutex_unlock(&table->lock);
+  profile_unlock(table);
 }
 
 NOINLINE void profiler_finish(mutator *thread, address object, bool picked, size_t interval) {
@@ -170,7 +171,7 @@ void scav_sampling_set(scav_thread *thread, const scav_sampling *sampling) {
   if (sampling && sampling->interval_bytes == 0)
     store->sampling.interval_bytes = OPTIONS_SAMPLE_INTERVAL;
   choose_interval(store, &thread->heap->options);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   mutator_from(thread)->sample_point = 0;
   thread->end = thread->top;
 }
@@ -179,7 +180,7 @@ void scav_site_namer_set(scav_thread *thread, scav_site_namer namer, void *data)
   profiler *store = lock_profiler(thread, __func__);
   store->namer = namer;
   store->namer_data = data;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }
 
 typedef struct sample_reader {
@@ -201,7 +202,7 @@ size_t scav_samples_read(scav_thread *thread, scav_sample *samples, size_t capac
   profiler *store = lock_profiler(thread, __func__);
   sample_reader reader = {samples, capacity, 0};
   slot_store_for_each(&store->samples, read_sample, &reader);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   return reader.count;
 }
 
@@ -209,5 +210,5 @@ void scav_samples_clear(scav_thread *thread) {
   profiler *store = lock_profiler(thread, __func__);
   slot_store_clear_all(&store->samples);
   while (sweep_some(store, mutator_from(thread)) > 0) continue;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }

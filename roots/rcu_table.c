@@ -4,6 +4,7 @@
 #include "core/heap.h"
 #include "core/os/cancellation.h"
 #include "core/os/threads.h"
+#include "core/thread/store_lock.h"
 
 #include <scav/scope.h>
 #include <urcu/flavor.h>
@@ -133,7 +134,7 @@ static bool has_memory_for(size_t buckets) {
 }
 
 static bool create_index(rcu_table *table) {
-  pthread_mutex_lock(&table->maintenance);
+  store_lock(&table->maintenance);
   struct cds_lfht *index = table->index;
   if (!index && has_memory_for((size_t)2 * FIRST_BUCKETS)) {
     int cancel_state = os_defer_cancellation(); // liburcu counts the processors from a file.
@@ -146,7 +147,7 @@ static bool create_index(rcu_table *table) {
     // Pairs with rcu_table_search and rcu_table_reserve.
     __atomic_store_n(&table->index, index, __ATOMIC_RELEASE);
   }
-  pthread_mutex_unlock(&table->maintenance);
+  store_unlock(&table->maintenance);
   return index != NULL;
 }
 
@@ -158,6 +159,7 @@ rcu_entry *rcu_table_reserve(rcu_table *table, mutator *thread) {
 
 rcu_entry *rcu_table_add(rcu_table *table, mutator *thread, rcu_entry *fresh, void *object,
                          uint64_t hash, cds_lfht_match_fct match, const void *key) {
+  __builtin_prefetch(rcu_hints_for(&table->hints, rcu_spread(hash)), 1);
   slot_store_set(thread, fresh, (address)object);
   rcu_entry *entry =
       rcu_entry_of(cds_lfht_add_unique(table->index, rcu_spread(hash), match, key, &fresh->node));
@@ -212,7 +214,7 @@ static void *grow_and_unlock(rcu_table *table, mutator *thread, void *object) {
     os_restore_signals(&signals);
     os_restore_cancellation(cancel_state);
   }
-  pthread_mutex_unlock(&table->maintenance);
+  store_unlock(&table->maintenance);
   library_work_leave(thread);
   scav_scope_leave(&thread->head, scope);
   return object;
@@ -222,27 +224,27 @@ void *rcu_table_maintain(rcu_table *table, mutator *thread, void *object) {
   const slot_store *entries = &table->entries;
   bool may_be_due = slot_store_has_cleared(entries) || LOAD_RELAXED(&table->reusable) > 0 ||
                     is_crowded(table, LOAD_RELAXED(&entries->taken));
-  if (!may_be_due || pthread_mutex_trylock(&table->maintenance) != 0) return object;
+  if (!may_be_due || !store_try_lock(&table->maintenance)) return object;
   if (!purge_some(table, thread) &&
       is_crowded(table, LOAD_RELAXED(&entries->taken) - table->retired.count) &&
       scav_scope_reserve(&thread->head, 1))
     return grow_and_unlock(table, thread, object);
-  pthread_mutex_unlock(&table->maintenance);
+  store_unlock(&table->maintenance);
   return object;
 }
 
 void rcu_table_purge(rcu_table *table, mutator *thread) {
   for (bool more = true; more;) {
-    if (pthread_mutex_trylock(&table->maintenance) == 0) {
+    if (store_try_lock(&table->maintenance)) {
       more = purge_some(table, thread);
-      pthread_mutex_unlock(&table->maintenance);
+      store_unlock(&table->maintenance);
       scav_poll(&thread->head);
       continue;
     }
     // The holder may be growing the table, and no pause should wait for that.
     library_work_enter(thread);
-    pthread_mutex_lock(&table->maintenance);
-    pthread_mutex_unlock(&table->maintenance);
+    store_lock(&table->maintenance);
+    store_unlock(&table->maintenance);
     library_work_leave(thread);
   }
 }

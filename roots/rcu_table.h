@@ -15,6 +15,9 @@
 
 #include <urcu/rculfhash.h>
 
+// A bucket and its hints.
+enum { BUCKET_BYTES_PER_ENTRY = 32 };
+
 // The start of a client's entry.
 typedef struct rcu_entry {
   word object;

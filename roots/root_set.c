@@ -1,6 +1,7 @@
 #include "roots/root_set.h"
 
 #include "core/heap.h"
+#include "core/thread/store_lock.h"
 #include "roots/root_kinds.h"
 
 bool root_set_create(scav_heap *heap) {
@@ -35,21 +36,21 @@ void root_set_destroy(scav_heap *heap) {
 
 bool root_set_add(root_set *roots, root_source *source) {
   vector *sources = &roots->groups[source->strength][source->kind].sources;
-  pthread_mutex_lock(&roots->lock);
+  store_lock(&roots->lock);
   source->index = sources->count;
   bool added = vector_push(sources, source);
   if (added) roots->kinds_in_use[source->strength] |= 1U << source->kind;
-  pthread_mutex_unlock(&roots->lock);
+  store_unlock(&roots->lock);
   return added;
 }
 
 void root_set_remove(root_set *roots, root_source *source) {
   vector *sources = &roots->groups[source->strength][source->kind].sources;
-  pthread_mutex_lock(&roots->lock);
+  store_lock(&roots->lock);
   root_source *moved = vector_remove_at(sources, source->index);
   moved->index = source->index;
   if (sources->count == 0) roots->kinds_in_use[source->strength] &= ~(1U << source->kind);
-  pthread_mutex_unlock(&roots->lock);
+  store_unlock(&roots->lock);
 }
 
 size_t root_group_split(root_group *group, bool young_only) {

@@ -30,6 +30,7 @@ typedef struct root_source root_source;
 
 typedef struct root_source_ops {
   // Before each scan, on one thread: how many parts workers can claim. Zero if there is no work.
+  // A scavenge splits the exact and plain sources before it moves any object.
   size_t (*split)(root_source *self, bool young_only);
   void (*scan)(root_source *self, visitor *visit, size_t part);
   // Optional: frees the source as the heap is destroyed.

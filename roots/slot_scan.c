@@ -9,19 +9,40 @@ static slot_store *store_of(root_source *source) {
   return CONTAINER_OF(source, slot_store, source);
 }
 
+static bool clear_if_idle(const slot_store_spec *spec, word *entry, bool alone) {
+  if (!spec->is_idle || !spec->is_idle(entry)) return false;
+  if (spec->on_idle) spec->on_idle(entry, alone);
+  *entry = 0;
+  slot_set_add(entry, CLEARED_SLOTS);
+  return true;
+}
+
+static void clear_idle_young(const slot_store_spec *spec, slot_block *block) {
+  for (size_t cell = 0; cell < SLOT_BITMAP_WORDS; cell++) {
+    uint64_t *young = &block->bits[YOUNG_SLOTS][cell];
+    for (uint64_t bits = *young; bits; bits &= bits - 1) {
+      word *entry = slot_block_entry(block, cell, bits);
+      if (*entry && !slot_is_free(entry) && clear_if_idle(spec, entry, true))
+        *young &= ~slot_bit(entry);
+    }
+  }
+}
+
 static size_t split(root_source *source, bool young_only) {
   slot_store *store = store_of(source);
   vector spare = store->scanning;
   store->scanning = store->lists[YOUNG_SLOTS];
   store->lists[YOUNG_SLOTS] = (vector){spare.items, 0, spare.capacity};
+  // Once a scavenge's workers have started, any young object may be moving.
+  for (size_t i = 0; young_only && store->spec.on_idle && i < store->scanning.count; i++)
+    clear_idle_young(&store->spec, store->scanning.items[i]);
   return divide_up((young_only ? store->scanning : store->blocks).count, BLOCKS_PER_PART);
 }
 
 // Returns what the visitor says of the target's youth.
 static bool visit_entry(const slot_store_spec *spec, visitor *visit, word *entry) {
   if (!spec->holds_objects) return scav_visit_slot_now(&visit->head, entry);
-  if (*entry == 0) return false;
-  if (spec->is_idle && spec->is_idle(entry)) *entry = 0;
+  if (*entry == 0 || clear_if_idle(spec, entry, false)) return false;
   bool young = visit_pointer_slot(visit, entry);
   if (*entry == 0) slot_set_add(entry, CLEARED_SLOTS);
   return young;

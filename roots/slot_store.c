@@ -1,13 +1,16 @@
 // The mutators' side of the slot store: its memory, and the lists of blocks.
 #include "core/heap.h"
 #include "core/os/memory.h"
+#include "core/thread/store_lock.h"
 #include "roots/slot_blocks.h"
 
 #include <string.h>
 
-// Blocks are cut from slabs, so that a large store lies in huge pages.
-#define SLAB_BYTES HUGE_PAGE_BYTES
-enum { BLOCKS_PER_SLAB = SLAB_BYTES / SLOT_BLOCK_BYTES, CACHE_BATCH = SLOT_CACHE_ENTRIES / 2 };
+enum {
+  BLOCKS_PER_SLAB = SLAB_BYTES / SLOT_BLOCK_BYTES,
+  SLAB_NUMBERS = SLOT_NUMBERS / NUMBERS_PER_SLAB,
+  CACHE_BATCH = SLOT_CACHE_ENTRIES / 2
+};
 
 void *allocate_store(size_t bytes) {
   bytes = align_up(bytes, CACHE_LINE_BYTES);
@@ -27,10 +30,6 @@ void slot_store_init(slot_store *store, scav_heap *heap, slot_store_spec spec) {
                         .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-static slot_block *slab_of(const void *inside) {
-  return (slot_block *)align_down((address)inside, SLAB_BYTES);
-}
-
 static extent slab_extent(const void *slab) {
   return (extent){(address)slab, (address)slab + SLAB_BYTES};
 }
@@ -41,6 +40,7 @@ void slot_store_destroy(slot_store *store) {
   vector_destroy(&store->slabs);
   vector_destroy(&store->blocks);
   vector_destroy(&store->scanning);
+  free(store->slabs_by_number);
 }
 
 void slot_block_enlist(slot_block *block, slot_set set) {
@@ -53,7 +53,18 @@ void slot_block_enlist(slot_block *block, slot_set set) {
 
 // The functions from here to release_slab need the lock.
 
+// SLAB_NUMBERS if there is none.
+static size_t find_slab_number(slot_store *store) {
+  if (!store->slabs_by_number) store->slabs_by_number = calloc(SLAB_NUMBERS, sizeof(address));
+  if (!store->slabs_by_number) return SLAB_NUMBERS;
+  size_t number = 0;
+  while (number < SLAB_NUMBERS && store->slabs_by_number[number]) number++;
+  return number;
+}
+
 static bool add_slab(slot_store *store) {
+  size_t number = store->spec.numbered ? find_slab_number(store) : 0;
+  if (number == SLAB_NUMBERS) return false;
   size_t blocks = (store->slabs.count + 1) * BLOCKS_PER_SLAB;
   for (size_t set = 0; set < SLOT_SET_COUNT; set++)
     if (!vector_reserve(&store->lists[set], blocks)) return false;
@@ -66,6 +77,8 @@ static bool add_slab(slot_store *store) {
     return false;
   }
   os_advise_huge_pages(slab, store->slabs.count > 1);
+  ((slot_block *)slab.start)->slab_number = number;
+  if (store->spec.numbered) store->slabs_by_number[number] = slab.start;
   return true;
 }
 
@@ -122,12 +135,13 @@ static void release_slab(slot_store *store, const slot_block *slab) {
   for (size_t set = 0; set < SLOT_SET_COUNT; set++) forget_slab(&store->lists[set], slab);
   forget_slab(&store->blocks, slab);
   forget_slab(&store->slabs, slab);
+  if (store->spec.numbered) store->slabs_by_number[slab->slab_number] = 0;
   os_release(slab_extent(slab));
 }
 
 void slot_blocks_give_back(void *const *entries, size_t count) {
   slot_store *store = slot_block_of(entries[0])->store;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   for (size_t i = 0; i < count; i++) {
     slot_set_add(entries[i], FREE_SLOTS);
     slot_block *slab = slab_of(entries[i]);
@@ -136,7 +150,7 @@ void slot_blocks_give_back(void *const *entries, size_t count) {
       release_slab(store, slab);
   }
   STORE_RELAXED(&store->taken, store->taken - count);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }
 
 void *slot_store_refill(slot_store *store, mutator *thread) {
@@ -144,12 +158,12 @@ void *slot_store_refill(slot_store *store, mutator *thread) {
   if (!cache) return NULL;
   void *batch[CACHE_BATCH];
   size_t count = 0;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   if (store->lists[FREE_SLOTS].count > 0 || add_block(store))
     count = take_from_set(store, FREE_SLOTS, batch, CACHE_BATCH);
   for (size_t i = 0; i < count; i++) slab_of(batch[i])->slab_taken++;
   STORE_RELAXED(&store->taken, store->taken + count);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   if (count == 0) return NULL;
   // Reversed, so that they are used in the order of their addresses.
   while (--count > 0) cache->entries[cache->count++] = batch[count];
@@ -175,9 +189,9 @@ void slot_store_remember(void *entry) {
   // Relaxed: only a pause acts on the bit or the list, and stopping this thread orders both.
   __atomic_fetch_or(slot_cell(entry, YOUNG_SLOTS), slot_bit(entry), __ATOMIC_RELAXED);
   if (LOAD_RELAXED(&block->listed[YOUNG_SLOTS])) return;
-  pthread_mutex_lock(&block->store->lock);
+  store_lock(&block->store->lock);
   slot_block_enlist(block, YOUNG_SLOTS);
-  pthread_mutex_unlock(&block->store->lock);
+  store_unlock(&block->store->lock);
 }
 
 static void clear_locked(void *entry, address object, void *unused) {
@@ -191,21 +205,21 @@ void slot_store_clear_all(slot_store *store) { slot_store_for_each(store, clear_
 
 void slot_store_clear(void *entry) {
   slot_store *store = slot_block_of(entry)->store;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   clear_locked(entry, slot_store_get(entry), NULL);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }
 
 size_t slot_store_take_cleared(slot_store *store, void **entries, size_t most) {
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   size_t count = take_from_set(store, CLEARED_SLOTS, entries, most);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   return count;
 }
 
 void slot_store_for_each(slot_store *store, void (*each)(void *entry, address object, void *data),
                          void *data) {
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   for (size_t i = 0; i < store->blocks.count; i++) {
     const slot_block *block = store->blocks.items[i];
     extent entries = slot_block_entries(block);
@@ -214,5 +228,5 @@ void slot_store_for_each(slot_store *store, void (*each)(void *entry, address ob
       if (object && object != (address)block) each(word_at(at), object, data);
     }
   }
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
 }

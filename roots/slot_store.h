@@ -10,14 +10,21 @@
 #define ROOTS_SLOT_STORE_H
 
 #include "core/heap.h"
+#include "core/os/memory.h"
 #include "roots/root_set.h"
 #include "roots/thread_stores.h"
 
 enum {
   SLOT_BLOCK_BYTES = 4096,
   SLOT_BITMAP_WORDS = SLOT_BLOCK_BYTES / WORD_BYTES / 64,
-  MAX_ENTRY_BYTES = 1280
+  MAX_ENTRY_BYTES = 1280,
+  SLOT_NUMBERS = 1 << 29,
+  BYTES_PER_SLOT_NUMBER = 16
 };
+
+// Blocks are cut from slabs, so that a large store lies in huge pages.
+#define SLAB_BYTES HUGE_PAGE_BYTES
+#define NUMBERS_PER_SLAB (SLAB_BYTES / BYTES_PER_SLOT_NUMBER)
 
 typedef struct slot_store_spec {
   const char *name;
@@ -29,6 +36,10 @@ typedef struct slot_store_spec {
   bool holds_objects;
   // Optional, with holds_objects: a pause that meets an entry for which this is true clears it.
   bool (*is_idle)(const void *entry);
+  // Optional, in a strong store: called just before that, while no object is moving. Unless
+  // `alone`, workers may be marking.
+  void (*on_idle)(const void *entry, bool alone);
+  bool numbered; // Its entries, which are aligned to 16, have a slot_number. That limits its size.
 } slot_store_spec;
 
 // A block has a bitmap for each of these, and is on the store's list while that has a bit.
@@ -38,7 +49,8 @@ typedef struct slot_store {
   slot_store_spec spec;
   size_t cache_index; // Among each thread's caches.
   scav_heap *heap;
-  root_source source; // Added with the first block.
+  root_source source;       // Added with the first block.
+  address *slabs_by_number; // If it is numbered. Zero for a number that is free.
 
   _Alignas(CACHE_LINE_BYTES) pthread_mutex_t lock;
   size_t taken; // Entries in use or in threads' caches.
@@ -53,7 +65,8 @@ typedef struct slot_block {
   uint64_t bits[SLOT_SET_COUNT][SLOT_BITMAP_WORDS]; // A bit for each word of the block.
   slot_store *store;
   bool listed[SLOT_SET_COUNT];
-  size_t slab_taken; // In a slab's first block: the entries taken from the whole slab.
+  size_t slab_taken;  // In a slab's first block: the entries taken from the whole slab,
+  size_t slab_number; // and its index in slabs_by_number.
   _Alignas(CACHE_LINE_BYTES) word entries[];
 } slot_block;
 
@@ -75,6 +88,9 @@ static inline void *store_for_call(scav_thread *thread, scav_root_kind kind, con
 static inline slot_block *slot_block_of(const void *entry) {
   return (slot_block *)align_down((address)entry, SLOT_BLOCK_BYTES);
 }
+static inline slot_block *slab_of(const void *inside) {
+  return (slot_block *)align_down((address)inside, SLAB_BYTES);
+}
 static inline size_t slot_word_index(const void *entry) {
   return (address)entry % SLOT_BLOCK_BYTES / WORD_BYTES;
 }
@@ -83,6 +99,16 @@ static inline uint64_t *slot_cell(const void *entry, slot_set set) {
 }
 static inline uint64_t slot_bit(const void *entry) {
   return (uint64_t)1 << (slot_word_index(entry) % 64);
+}
+
+// A short name for an entry of a numbered store, below SLOT_NUMBERS, and the way back.
+static inline uint32_t slot_number(const void *entry) {
+  return (uint32_t)(slab_of(entry)->slab_number * NUMBERS_PER_SLAB +
+                    (address)entry % SLAB_BYTES / BYTES_PER_SLOT_NUMBER);
+}
+static inline void *slot_store_entry(const slot_store *store, uint32_t number) {
+  return word_at(store->slabs_by_number[number / NUMBERS_PER_SLAB] +
+                 number % NUMBERS_PER_SLAB * BYTES_PER_SLOT_NUMBER);
 }
 
 // A free slot holds the address of its block, which no client has a reason to store.

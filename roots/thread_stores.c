@@ -2,6 +2,8 @@
 
 #include "roots/slot_blocks.h"
 
+#define CHARGE_BYTES (16 * KIB) // At a time, since it takes a lock.
+
 static void release(mutator *thread) {
   thread_stores *stores = thread->stores;
   deferred_counts_leave(&stores->monitor);
@@ -32,4 +34,12 @@ slot_cache *thread_slot_cache_ensure(mutator *thread, size_t index) {
   void **cache = &stores->caches.items[index];
   if (!*cache) *cache = allocate_store(sizeof(slot_cache));
   return *cache;
+}
+
+void thread_stores_charge_eden(mutator *thread, size_t bytes) {
+  thread_stores *stores = thread->stores;
+  stores->uncharged_bytes += bytes;
+  if (stores->uncharged_bytes < CHARGE_BYTES) return;
+  sizing_charge_eden(&thread->head.heap->sizing, stores->uncharged_bytes);
+  stores->uncharged_bytes = 0;
 }

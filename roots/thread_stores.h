@@ -19,6 +19,7 @@ typedef struct thread_stores {
   vector locals; // The entries of its local handles, outermost frame first.
   size_t local_frame_start;
   deferred_increment monitor; // One of its acquires.
+  size_t uncharged_bytes;
 } thread_stores;
 
 static inline slot_cache *thread_slot_cache(const mutator *thread, size_t index) {
@@ -29,5 +30,9 @@ static inline slot_cache *thread_slot_cache(const mutator *thread, size_t index)
 // Both return NULL if out of memory.
 thread_stores *thread_stores_ensure(mutator *thread);
 slot_cache *thread_slot_cache_ensure(mutator *thread, size_t index);
+
+// Counts an entry that the thread has taken as if eden held it. Or the entries for a whole eden of
+// small objects would take several times its memory.
+void thread_stores_charge_eden(mutator *thread, size_t bytes);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/address_map.h"
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/thread/store_lock.h"
 #include "roots/root_set.h"
 
 enum { RANGES_PER_PART = 1024 };
@@ -69,7 +70,7 @@ bool scav_globals_add(scav_thread *thread, void *first_slot, size_t count) {
   universe *store = universe_of(thread);
   global_range *range = malloc(sizeof *range);
   if (!range) return false;
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   address_map_entry *entry = vector_reserve(&store->ranges, store->ranges.count + 1)
                                  ? address_map_insert(&store->by_start, (address)first_slot)
                                  : NULL;
@@ -80,7 +81,7 @@ bool scav_globals_add(scav_thread *thread, void *first_slot, size_t count) {
   } else {
     free(range);
   }
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   return entry != NULL;
 }
 
@@ -104,9 +105,9 @@ bool scav_globals_remove(scav_thread *thread, void *first_slot, size_t count) {
   mutator_check_running(mutator_from(thread), __func__);
   if (count == 0) return true;
   universe *store = universe_of(thread);
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   global_range *range = unlink_range(store, (address)first_slot, count);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   bool found = range != NULL;
   free(range);
   return found;

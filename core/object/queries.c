@@ -10,21 +10,6 @@ size_t scav_size_of(const scav_thread *thread, const void *object) {
   return extent_bytes(object_extent(&thread->heap->types, (address)object, header));
 }
 
-uint32_t scav_identity_hash(scav_thread *thread, void *object) {
-  mutator_check_running(mutator_from(thread), __func__);
-  word header = load_header((address)object);
-  for (;;) {
-    uint32_t hash = (header >> HASH_SHIFT) & HASH_MASK;
-    if (hash) return hash;
-    hash = (uint32_t)(next_random(&mutator_from(thread)->hash_state) >> 33);
-    // Relaxed: the hash guards nothing. A zero hash changes nothing, and the loop draws again.
-    word hashed = header | (word)hash << HASH_SHIFT;
-    if (__atomic_compare_exchange_n(header_of((address)object), &header, hashed, false,
-                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      header = hashed;
-  }
-}
-
 scav_space scav_space_of(const scav_heap *heap, const void *at) {
   const heap_spaces *spaces = &heap->spaces;
   if (extent_holds(spaces->young.range, (address)at)) return SCAV_YOUNG_SPACE;
@@ -38,19 +23,26 @@ bool scav_is_young(const scav_thread *thread, const void *object) {
   return spaces_is_young(&thread->heap->spaces, (address)object);
 }
 
+// Pairs with the stores in try_alloc_non_moving.
+static word load_first_word(address start) {
+  return __atomic_load_n(word_at(start), __ATOMIC_ACQUIRE);
+}
+
 // Neighbours are often structs of one type. Testing for that lets the processor run ahead, where
 // looking up each size would make every step wait for the last.
 static void *object_covering(const heap_spaces *spaces, address at) {
   address start = block_offset_table_step_start(&spaces->offsets, at);
   for (;;) {
-    chunk found = chunk_at(spaces->types, start);
+    word first = load_first_word(start);
+    // Not loading a filler's word again, since it may have become an object's.
+    chunk found =
+        is_filler(first) ? (chunk){0, start + filler_bytes(first)} : chunk_at(spaces->types, start);
     if (found.end > at) return at >= found.object ? (void *)found.object : NULL;
     size_t bytes = found.end - start;
-    word first = LOAD_RELAXED(word_at(start));
     const word kind_bits = ~(word)0 << SCAV_TYPE_SHIFT | SCAV_SIZE_WORD_TAG;
     start = found.end;
     if (first & SCAV_SIZE_WORD_TAG) continue;
-    while (start + bytes <= at && ((LOAD_RELAXED(word_at(start)) ^ first) & kind_bits) == 0)
+    while (start + bytes <= at && ((load_first_word(start) ^ first) & kind_bits) == 0)
       start += bytes;
   }
 }

@@ -1,6 +1,8 @@
 // The mutators' side of class loader data.
 #include "roots/loaders/loader.h"
 
+#include "core/thread/store_lock.h"
+
 #include <scav/object.h>
 
 // External memory is reported in these steps, since each report takes the spaces' lock.
@@ -53,11 +55,11 @@ static loader_slot *add_slot(mutator *thread, scav_loader *loader, scav_value va
   loader_slot *slot = slot_store_allocate(&loader->registry->slots, thread);
   if (!slot) return NULL;
   slot_store_set(thread, slot, value);
-  pthread_mutex_lock(&loader->lock);
+  store_lock(&loader->lock);
   slot->next = loader->slots;
   loader->slots = slot;
   set_bytes(loader, loader->bytes + sizeof *slot);
-  pthread_mutex_unlock(&loader->lock);
+  store_unlock(&loader->lock);
   return slot;
 }
 
@@ -80,12 +82,12 @@ scav_loader *scav_loader_create(scav_thread *thread, const scav_loader_spec *spe
                     .data = spec->data,
                     .lock = PTHREAD_MUTEX_INITIALIZER};
   loader_init_reaching(loader);
-  pthread_mutex_lock(&registry->lock);
+  store_lock(&registry->lock);
   if (make_room_for_loader(registry))
     loader->object =
         add_slot(mutator_from(thread), loader, (address)spec->object + registry->object_tag);
   if (loader->object) registry->all.items[registry->all.count++] = loader;
-  pthread_mutex_unlock(&registry->lock);
+  store_unlock(&registry->lock);
   if (!loader->object) {
     free(loader);
     return NULL;
@@ -106,9 +108,9 @@ scav_type scav_loader_add_type(scav_thread *thread, scav_loader *loader, const s
   scav_type type =
       type_register_owned(thread->heap, spec, loader->permanent ? NULL : &loader->types, error);
   if (!scav_type_is_valid(type)) return type;
-  pthread_mutex_lock(&loader->lock);
+  store_lock(&loader->lock);
   set_bytes(loader, loader->bytes + sizeof(type_info) + spec->reference_count * sizeof(size_t));
-  pthread_mutex_unlock(&loader->lock);
+  store_unlock(&loader->lock);
   return type;
 }
 

@@ -1,6 +1,7 @@
 // Look-ups take no lock. Changes take their loader's, so those of different loaders do not wait.
 #include "roots/loaders/system_dictionary.h"
 
+#include "core/thread/store_lock.h"
 #include "roots/loaders/loader.h"
 #include "roots/rcu_table.h"
 
@@ -140,12 +141,12 @@ static void unlink_definition(definition *defined) {
 
 static void free_after_next_pause(scav_thread *thread, definition *defined) {
   system_dictionary *dictionary = dictionary_of(thread);
-  pthread_mutex_lock(&dictionary->lock);
+  store_lock(&dictionary->lock);
   if (dictionary->removed_at != heap_collections(thread->heap)) free_removed(dictionary);
   dictionary->removed_at = heap_collections(thread->heap);
   defined->owned.next = dictionary->removed;
   dictionary->removed = &defined->owned;
-  pthread_mutex_unlock(&dictionary->lock);
+  store_unlock(&dictionary->lock);
 }
 
 static void trace_owned(belonging *owned, visitor *visit) {
@@ -166,11 +167,11 @@ static void release_owned(belonging *owned, scav_thread *thread) {
 static bool ensure_source(system_dictionary *dictionary) {
   // Pairs with the release below.
   if (__atomic_load_n(&dictionary->is_source, __ATOMIC_ACQUIRE)) return true;
-  pthread_mutex_lock(&dictionary->lock);
+  store_lock(&dictionary->lock);
   bool added = leave_marking_to_loaders(&dictionary->table.entries);
   // Pairs with the acquire above.
   __atomic_store_n(&dictionary->is_source, added, __ATOMIC_RELEASE);
-  pthread_mutex_unlock(&dictionary->lock);
+  store_unlock(&dictionary->lock);
   return added;
 }
 
@@ -205,9 +206,9 @@ bool scav_dictionary_add(scav_thread *thread, scav_loader *loader, const void *n
                          scav_value *value) {
   mutator_check_running(mutator_from(thread), __func__);
   dictionary_key key = make_key(loader, name, length);
-  pthread_mutex_lock(&loader->lock);
+  store_lock(&loader->lock);
   bool present = find(thread, &key, value) || define(thread, loader, &key, *value);
-  pthread_mutex_unlock(&loader->lock);
+  store_unlock(&loader->lock);
   maintain(thread);
   return present;
 }
@@ -217,10 +218,10 @@ bool scav_dictionary_remove(scav_thread *thread, scav_loader *loader, const void
   mutator_check_running(mutator_from(thread), __func__);
   dictionary_key key = make_key(loader, name, length);
   scav_value value = 0;
-  pthread_mutex_lock(&loader->lock);
+  store_lock(&loader->lock);
   definition *defined = find(thread, &key, &value);
   if (defined) unlink_definition(defined);
-  pthread_mutex_unlock(&loader->lock);
+  store_unlock(&loader->lock);
   if (!defined) return false;
   free_after_next_pause(thread, defined);
   maintain(thread);

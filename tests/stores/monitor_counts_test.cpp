@@ -2,6 +2,7 @@
 #include "tests/support/test_heap.h"
 
 #include <random>
+#include <utility>
 
 namespace {
 
@@ -68,6 +69,78 @@ TEST_F(MonitorCounts, RecordsLastExactlyAsLongAsTheirAcquires) {
   for (int round = 0; round < 100; round++) {
     take_steps(thread, 0);
     run_mutators(1, take_steps);
+  }
+  scav_scope_leave(thread, scope);
+}
+
+using MonitorHashes = MonitorCounts;
+
+// The header holds the one or the other, so every order of their coming and going matters.
+TEST_F(MonitorHashes, AHashAndATagOutlastAnyNumberOfMonitors) {
+  constexpr size_t objects = 64;
+  Node **nodes = make_array(objects);
+  scav_scope scope = SCAV_ROOTS(thread, nodes);
+  std::vector<uint32_t> hashes(objects);
+  std::vector<void *> held(objects);
+  std::minstd_rand random(1);
+  for (int step = 0; step < 5000; step++) {
+    const size_t i = random() % objects;
+    if (nodes[i] == nullptr || (held[i] == nullptr && random() % 8 == 0)) {
+      SCAV_ASSIGN(thread, nodes[i], random() % 4 == 0 ? make_fixed() : make_node(0));
+      hashes[i] = 0;
+    }
+    if (hashes[i] == 0 && random() % 4 == 0) {
+      ASSERT_EQ(scav_tag_get(thread, nodes[i]), 0U);
+      hashes[i] = scav_identity_hash(thread, nodes[i]);
+      ASSERT_TRUE(scav_tag_set(thread, nodes[i], hashes[i]));
+    }
+    if (held[i] != nullptr) {
+      ASSERT_EQ(scav_monitor_find(thread, nodes[i]), held[i]);
+      scav_monitor_release(thread, std::exchange(held[i], nullptr));
+    } else {
+      held[i] = scav_monitor_acquire(thread, nodes[i]);
+    }
+    if (random() % 100 == 0) collect(random() % 3 == 0 ? SCAV_FULL : SCAV_YOUNG);
+    ASSERT_EQ(scav_tag_get(thread, nodes[i]), hashes[i]);
+    ASSERT_TRUE(hashes[i] == 0 || scav_identity_hash(thread, nodes[i]) == hashes[i]);
+  }
+  scav_scope_leave(thread, scope);
+}
+
+TEST_F(MonitorHashes, ThreadsThatRaceToLockAndHashAgreeOnBoth) {
+  constexpr size_t objects = 5000;
+  Node **nodes = make_array(objects);
+  scav_scope scope = SCAV_ROOTS(thread, nodes);
+  for (size_t i = 0; i < objects; i++) SCAV_ASSIGN(thread, nodes[i], make_node(0));
+  std::vector<std::pair<void *, uint32_t>> seen[3];
+  run_mutators(3, [&](scav_thread *self, size_t number) {
+    for (size_t i = 0; i < objects; i++) {
+      if ((i + number) % 3 == 0) scav_identity_hash(self, nodes[i]);
+      void *record = scav_monitor_acquire(self, nodes[i]);
+      seen[number].emplace_back(record, scav_identity_hash(self, nodes[i]));
+    }
+  });
+  EXPECT_TRUE(seen[0] == seen[1] && seen[0] == seen[2]);
+  scav_scope_leave(thread, scope);
+}
+
+// Enough to fill several slabs, whose numbers are then used again.
+TEST_F(MonitorHashes, ManyRecordsComeAndGoWithoutConfusion) {
+  open("verify=false");
+  const scav_monitor_spec spec{SCAV_MAX_MONITOR_BYTES, nullptr, nullptr, nullptr};
+  ASSERT_TRUE(scav_monitors_configure(thread, &spec, nullptr));
+  constexpr size_t objects = 5000;
+  Node **nodes = make_array(objects);
+  scav_scope scope = SCAV_ROOTS(thread, nodes);
+  for (size_t i = 0; i < objects; i++) SCAV_ASSIGN(thread, nodes[i], make_node(0));
+  for (int round = 0; round < 3; round++) {
+    for (size_t i = 0; i < objects; i++) scav_monitor_acquire(thread, nodes[i]);
+    for (size_t i = 0; i < objects; i++) {
+      void *record = scav_monitor_find(thread, nodes[i]);
+      ASSERT_EQ(scav_monitor_object(record), nodes[i]);
+      scav_monitor_release(thread, record);
+    }
+    collect(SCAV_FULL);
   }
   scav_scope_leave(thread, scope);
 }
