@@ -32,6 +32,17 @@ static inline void block_offset_table_record(const block_offset_table *table, ex
   block_offset_table_extend(table, added, added.start);
 }
 
+// The same for a small chunk that is cut from the end of another while threads look addresses up.
+// Until an entry changes it leads to the other chunk, from which a walk also reaches this one.
+static inline void block_offset_table_publish(const block_offset_table *table, extent added) {
+  for (address step = align_up(added.start, OFFSET_STEP_BYTES); step < added.end;
+       step += OFFSET_STEP_BYTES) {
+    size_t entry = min_size((step - added.start) / WORD_BYTES, OFFSET_STEP_WORDS);
+    // Pairs with block_offset_table_step_start.
+    __atomic_store_n(block_offset_entry(table, step), (uint8_t)entry, __ATOMIC_RELEASE);
+  }
+}
+
 // The contiguous form: the next chunk of a buffer. Rather than test whether a small chunk reaches
 // the next step, it writes that step's entry regardless; the chunk that does reach it comes later
 // and has the last word. So that step must belong to the same buffer.
@@ -45,7 +56,9 @@ ALWAYS_INLINE void block_offset_table_append(const block_offset_table *table, ex
 static inline address block_offset_table_step_start(const block_offset_table *table, address at) {
   address step = align_down(at, OFFSET_STEP_BYTES);
   unsigned entry = 0;
-  while ((entry = *block_offset_entry(table, step)) >= OFFSET_STEP_WORDS)
+  // Pairs with block_offset_table_publish.
+  while ((entry = __atomic_load_n(block_offset_entry(table, step), __ATOMIC_ACQUIRE)) >=
+         OFFSET_STEP_WORDS)
     step -= OFFSET_STEP_BYTES << (entry - OFFSET_STEP_WORDS);
   return step - (size_t)entry * WORD_BYTES;
 }

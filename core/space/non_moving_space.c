@@ -9,7 +9,7 @@ typedef struct __attribute__((may_alias)) free_chunk {
   address previous;
 } free_chunk;
 
-enum { FIT_TRIES = 8 };
+enum { FIT_TRIES = 8, MOST_PIECES = 64, ITEMS_PER_RUN = 2, LEAST_OBJECT_BYTES = 2 * WORD_BYTES };
 
 static free_chunk *free_chunk_at(address start) { return (free_chunk *)start; }
 
@@ -44,7 +44,37 @@ static void unlink_free(non_moving_space *space, extent free) {
 
 static bool is_free(address start) {
   word first = LOAD_RELAXED(word_at(start));
-  return is_filler(first) && !(first & FILLER_CLAIMED);
+  return is_filler(first) && !(first & (FILLER_CLAIMED | FILLER_BUFFERED));
+}
+
+static bool is_marked_filler(address start, word mark) {
+  return is_filler(*word_at(start)) && (*word_at(start) & mark);
+}
+
+static size_t young_runs(const non_moving_space *space) {
+  return space->young_objects.count / ITEMS_PER_RUN;
+}
+
+static extent young_run(const non_moving_space *space, size_t index) {
+  void *const *items = space->young_objects.items + index * ITEMS_PER_RUN;
+  return (extent){(address)items[0], (address)items[1]};
+}
+
+static void set_young_run(non_moving_space *space, size_t index, extent run) {
+  void **items = space->young_objects.items + index * ITEMS_PER_RUN;
+  items[0] = (void *)run.start;
+  items[1] = (void *)run.end;
+}
+
+static bool reserve_young_runs(non_moving_space *space, size_t more) {
+  size_t reserved = space->claims + space->buffered_bytes / LEAST_OBJECT_BYTES;
+  return vector_reserve(&space->young_objects,
+                        (young_runs(space) + reserved + more) * ITEMS_PER_RUN);
+}
+
+static void add_young_run(non_moving_space *space, extent run) {
+  set_young_run(space, young_runs(space), run);
+  space->young_objects.count += ITEMS_PER_RUN;
 }
 
 // The start of a free chunk of at least `bytes`, or zero.
@@ -85,11 +115,9 @@ typedef struct chunk_request {
 } chunk_request;
 
 // Takes the tail of a free chunk, which leaves the offset entries of its head as they are.
-static bool claim_free_chunk(heap_spaces *spaces, chunk_request request, size_t tries,
-                             non_moving_claim *claim) {
+static bool claim_tail(heap_spaces *spaces, address found, chunk_request request,
+                       non_moving_claim *claim) {
   non_moving_space *space = &spaces->non_moving;
-  address found = find_fit(space, request.bytes + request.alignment - WORD_BYTES, tries);
-  if (!found) return false;
   extent free = gap_extent(found);
   address start = align_down(free.end - request.bytes + request.prefix_bytes, request.alignment) -
                   request.prefix_bytes;
@@ -99,6 +127,13 @@ static bool claim_free_chunk(heap_spaces *spaces, chunk_request request, size_t 
   link_free(space, (extent){free.start, place.start});
   add_free(spaces, (extent){place.end, free.end});
   return true;
+}
+
+static bool claim_free_chunk(heap_spaces *spaces, chunk_request request, size_t tries,
+                             non_moving_claim *claim) {
+  address found =
+      find_fit(&spaces->non_moving, request.bytes + request.alignment - WORD_BYTES, tries);
+  return found && claim_tail(spaces, found, request, claim);
 }
 
 static bool claim_top(heap_spaces *spaces, chunk_request request, non_moving_claim *claim) {
@@ -114,22 +149,48 @@ static bool claim_top(heap_spaces *spaces, chunk_request request, non_moving_cla
   return true;
 }
 
+static void count_as_young(heap_spaces *spaces, extent place) {
+  block_offset_table_record(&spaces->offsets, place);
+  spaces->non_moving.used += extent_bytes(place);
+  spaces->non_moving.young_bytes += extent_bytes(place);
+}
+
 non_moving_claim non_moving_claim_chunk(heap_spaces *spaces, size_t bytes, size_t prefix_bytes,
                                         size_t alignment) {
   non_moving_space *space = &spaces->non_moving;
   chunk_request request = {bytes, prefix_bytes, alignment};
   non_moving_claim claim = {0};
-  if (!vector_reserve(&space->young_objects, space->young_objects.count + space->claims + 1) ||
+  if (!reserve_young_runs(space, 1) ||
       !(claim_free_chunk(spaces, request, FIT_TRIES, &claim) ||
         claim_top(spaces, request, &claim) || claim_free_chunk(spaces, request, SIZE_MAX, &claim)))
     return claim;
   write_filler(claim.place);
   *word_at(claim.place.start) |= FILLER_CLAIMED;
-  block_offset_table_record(&spaces->offsets, claim.place);
-  space->used += bytes;
-  space->young_bytes += bytes;
+  count_as_young(spaces, claim.place);
   space->claims++;
   return claim;
+}
+
+// As for single objects, the smallest holes go first, and the top only if none is left.
+gap_list non_moving_take_pieces(heap_spaces *spaces, size_t least, size_t most) {
+  non_moving_space *space = &spaces->non_moving;
+  gap_list pieces = {0};
+  if (!reserve_young_runs(space, MOST_PIECES + most / LEAST_OBJECT_BYTES + 1)) return pieces;
+  for (size_t count = 0; count < MOST_PIECES && pieces.bytes + least <= most; count++) {
+    chunk_request request = {.bytes = most - pieces.bytes, .alignment = WORD_BYTES};
+    address found = find_fit(space, least, FIT_TRIES);
+    if (!found && count > 0) break;
+    if (found) request.bytes = min_size(request.bytes, extent_bytes(gap_extent(found)));
+    non_moving_claim claim;
+    if (!(found ? claim_tail(spaces, found, request, &claim) : claim_top(spaces, request, &claim)))
+      break;
+    gap_list_add(&pieces, claim.place);
+    *word_at(claim.place.start) = buffered_filler(claim.place);
+    count_as_young(spaces, claim.place);
+    add_young_run(space, claim.place);
+  }
+  space->buffered_bytes += pieces.bytes;
+  return pieces;
 }
 
 address non_moving_install(heap_spaces *spaces, extent place, word header, size_t length) {
@@ -138,7 +199,7 @@ address non_moving_install(heap_spaces *spaces, extent place, word header, size_
   *word_at(place.start) = size_word(length); // A struct's header goes over it.
   *header_of(object) = header | HEADER_PINNED | HEADER_AGE_UNIT;
   space->claims--;
-  space->young_objects.items[space->young_objects.count++] = (void *)object;
+  add_young_run(space, place);
   return object;
 }
 
@@ -171,7 +232,7 @@ void non_moving_abandon_claims(heap_spaces *spaces, address kept) {
   non_moving_space *space = &spaces->non_moving;
   for (address at = space->range.start; space->claims > (kept ? 1U : 0U);) {
     chunk found = chunk_at(spaces->types, at);
-    if (found.object || is_free(at) || at == kept) {
+    if (!is_marked_filler(at, FILLER_CLAIMED) || at == kept) {
       at = found.end;
       continue;
     }
@@ -185,70 +246,112 @@ void non_moving_abandon_claims(heap_spaces *spaces, address kept) {
 // from low to high. Free chunks are used from their ends, so their objects are listed the other
 // way. This reverses the order of those, and leaves the ones from the top where they are.
 static void order_for_sweeping(non_moving_space *space) {
-  void **items = space->young_objects.items;
-  for (size_t low = 0, high = space->young_objects.count; low + 1 < high;) {
-    if ((address)items[low] >= space->swept_top) {
+  for (size_t low = 0, high = young_runs(space); low + 1 < high;) {
+    extent earlier = young_run(space, low);
+    if (earlier.start >= space->swept_top) {
       low++;
-    } else if ((address)items[--high] < space->swept_top) {
-      void *earlier = items[low];
-      items[low++] = items[high];
-      items[high] = earlier;
+    } else if (young_run(space, --high).start < space->swept_top) {
+      set_young_run(space, low++, young_run(space, high));
+      set_young_run(space, high, earlier);
     }
   }
+}
+
+typedef struct young_sweep {
+  heap_spaces *spaces;
+  unsigned tenuring_threshold;
+  extent dead;   // Neighbours are freed as one. These have yet to be.
+  size_t read;   // So many runs have been taken from the list,
+  size_t reused; // and so many of their places hold survivors. Others go at its end.
+} young_sweep;
+
+static void add_dead(young_sweep *sweep, extent place) {
+  if (place.start != sweep->dead.end) {
+    if (!extent_is_empty(sweep->dead)) free_run(sweep->spaces, sweep->dead);
+    sweep->dead.start = place.start;
+  }
+  sweep->dead.end = place.end;
+}
+
+static void keep_young(young_sweep *sweep, extent place) {
+  non_moving_space *space = &sweep->spaces->non_moving;
+  space->young_bytes += extent_bytes(place);
+  if (sweep->reused < sweep->read) {
+    set_young_run(space, sweep->reused++, place);
+  } else {
+    add_young_run(space, place);
+  }
+}
+
+// A dead chunk, with those after it that have its first word and so are dead structs of its size.
+static extent with_dead_likes(extent place, address limit) {
+  word first = *word_at(place.start);
+  size_t bytes = extent_bytes(place);
+  if (first & SCAV_SIZE_WORD_TAG) return place;
+  while (place.end < limit && *word_at(place.end) == first) place.end += bytes;
+  return place;
+}
+
+static void sweep_run(young_sweep *sweep, extent run) {
+  const type_table *types = sweep->spaces->types;
+  sweep->spaces->non_moving.young_bytes -= extent_bytes(run);
+  for (extent place; run.start < run.end; run.start = place.end) {
+    chunk found = chunk_at(types, run.start);
+    word header = found.object ? load_header(found.object) : 0;
+    place = (extent){run.start, found.end};
+    if (!(header & HEADER_STAYED)) {
+      place = with_dead_likes(place, run.end);
+      add_dead(sweep, place);
+    } else if (non_moving_stays_young(types, header, sweep->tenuring_threshold)) {
+      *header_of(found.object) = header - HEADER_STAYED + HEADER_AGE_UNIT;
+      keep_young(sweep, place);
+    } else {
+      *header_of(found.object) = header & ~(word)(HEADER_STAYED | HEADER_AGE_MASK);
+    }
+  }
+}
+
+static void end_sweep(non_moving_space *space) {
+  space->swept_top = space->top;
+  space->buffered_bytes = 0;
+  space->sweeps++;
 }
 
 void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
   non_moving_space *space = &spaces->non_moving;
-  vector *young = &space->young_objects;
-  size_t still_young = 0;
-  extent dead = {0}; // Neighbours are freed as one.
+  young_sweep sweep = {.spaces = spaces, .tenuring_threshold = tenuring_threshold};
+  size_t runs = young_runs(space);
   order_for_sweeping(space);
-  for (size_t i = 0; i < young->count; i++) {
-    address object = (address)young->items[i];
-    word header = load_header(object);
-    extent place = object_extent(spaces->types, object, header);
-    if ((header & HEADER_STAYED) &&
-        non_moving_stays_young(spaces->types, header, tenuring_threshold)) {
-      *header_of(object) = header - HEADER_STAYED + HEADER_AGE_UNIT;
-      young->items[still_young++] = (void *)object;
-      continue;
-    }
-    space->young_bytes -= extent_bytes(place);
-    if (header & HEADER_STAYED) {
-      *header_of(object) = header & ~(word)(HEADER_STAYED | HEADER_AGE_MASK);
-    } else if (place.start == dead.end) {
-      dead.end = place.end;
-    } else {
-      if (!extent_is_empty(dead)) free_run(spaces, dead);
-      dead = place;
-    }
-  }
-  if (!extent_is_empty(dead)) free_run(spaces, dead);
-  young->count = still_young;
-  space->swept_top = space->top;
+  while (sweep.read < runs) sweep_run(&sweep, young_run(space, sweep.read++));
+  if (!extent_is_empty(sweep.dead)) free_run(spaces, sweep.dead);
+  for (size_t i = runs; i < young_runs(space); i++)
+    set_young_run(space, sweep.reused++, young_run(space, i));
+  space->young_objects.count = sweep.reused * ITEMS_PER_RUN;
+  end_sweep(space);
 }
 
-static bool is_dead(const heap_spaces *spaces, chunk found) {
-  return found.object && !is_marked(&spaces->marks, found.object - WORD_BYTES);
+static bool is_dead(const heap_spaces *spaces, address start, chunk found) {
+  return found.object ? !is_marked(&spaces->marks, found.object - WORD_BYTES)
+                      : is_marked_filler(start, FILLER_BUFFERED);
 }
 
 void non_moving_sweep_all(heap_spaces *spaces) {
   non_moving_space *space = &spaces->non_moving;
-  for (size_t i = 0; i < space->young_objects.count; i++) {
-    address object = (address)space->young_objects.items[i];
-    *header_of(object) &= ~(word)HEADER_AGE_MASK;
-    space->young_bytes -= extent_bytes(object_extent(spaces->types, object, *header_of(object)));
-  }
+  for (size_t i = 0; i < young_runs(space); i++)
+    space->young_bytes -= extent_bytes(young_run(space, i));
   space->young_objects.count = 0;
 
   for (address at = space->range.start; at < space->top;) {
     extent dead = {at, at};
     chunk next = {0};
-    while (dead.end < space->top && is_dead(spaces, next = chunk_at(spaces->types, dead.end)))
+    while (dead.end < space->top &&
+           is_dead(spaces, dead.end, next = chunk_at(spaces->types, dead.end)))
       dead.end = next.end;
+    if (dead.end < space->top && next.object && header_age(load_header(next.object)) > 0)
+      *header_of(next.object) &= ~(word)HEADER_AGE_MASK;
     at = extent_is_empty(dead) ? next.end : free_run(spaces, dead);
   }
-  space->swept_top = space->top;
+  end_sweep(space);
 }
 
 void non_moving_clear_marks(heap_spaces *spaces) {

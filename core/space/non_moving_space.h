@@ -8,11 +8,15 @@
 #define CORE_SPACE_NON_MOVING_SPACE_H
 
 #include "core/object/object.h"
+#include "core/space/gap_list.h"
 #include "core/vector.h"
 
 typedef struct heap_spaces heap_spaces;
 
-enum { SIZE_CLASSES = 192 };
+enum {
+  SIZE_CLASSES = 192,
+  FILLER_BUFFERED = 1 // The gap is, or was, part of a thread's non_moving_buffer.
+};
 
 typedef struct non_moving_space {
   extent range;
@@ -20,8 +24,10 @@ typedef struct non_moving_space {
   address swept_top; // As the last collection left it.
   size_t used;
   size_t young_bytes;
-  vector young_objects;
-  size_t claims; // Each has a place reserved in `young_objects`.
+  vector young_objects;  // The start and end of each run: one object, or a piece of a buffer.
+  size_t claims;         // Each has a place reserved in `young_objects`.
+  size_t buffered_bytes; // Taken since the last sweep. Each object that fits has a place too.
+  uint64_t sweeps;       // Only a pause writes it.
   uint64_t nonempty[SIZE_CLASSES / 64];
   address free_lists[SIZE_CLASSES];
 } non_moving_space;
@@ -40,6 +46,13 @@ static inline extent non_moving_used_range(const non_moving_space *space) {
 // Claims `bytes`, such that the address `prefix_bytes` into them has the given alignment.
 non_moving_claim non_moving_claim_chunk(heap_spaces *spaces, size_t bytes, size_t prefix_bytes,
                                         size_t alignment);
+
+// Pieces for a non_moving_buffer, each of at least `least` bytes, and of up to `most` in all.
+gap_list non_moving_take_pieces(heap_spaces *spaces, size_t least, size_t most);
+
+static inline word buffered_filler(extent piece) {
+  return extent_bytes(piece) << SCAV_LENGTH_SHIFT | FILLER_TAG | FILLER_BUFFERED;
+}
 
 // In a forked child: frees the chunks that other threads had claimed. The forking thread's own
 // starts at `kept`, which is zero unless it forked from a callback of an allocation's pause.

@@ -22,11 +22,12 @@ protected:
     bool after_free = false;
     for (shim_chunk chunk{}; (chunk = shim_next_chunk(heap, chunk)).end != 0;) {
       EXPECT_EQ(scav_find_object(thread, reinterpret_cast<void *>(chunk.end - 1)), chunk.object);
-      EXPECT_FALSE(after_free && chunk.object == nullptr) << "two free chunks are adjacent";
-      after_free = chunk.object == nullptr;
-      if (after_free && chunk.end - chunk.start >= least_listed_bytes) listable.insert(chunk.start);
-      if (after_free) continue;
-      objects.insert(chunk.object);
+      const bool is_free = chunk.object == nullptr && !chunk.buffered;
+      EXPECT_FALSE(after_free && is_free) << "two free chunks are adjacent";
+      after_free = is_free;
+      if (is_free && chunk.end - chunk.start >= least_listed_bytes) listable.insert(chunk.start);
+      if (is_free) continue;
+      if (!chunk.buffered) objects.insert(chunk.object);
       used += chunk.end - chunk.start;
     }
     EXPECT_FALSE(after_free) << "a free chunk touches the top";
@@ -76,15 +77,85 @@ TEST_F(NonMovingSpace, NeighboursThatDieInAnyOrderMakeRoomForOneLargerObject) {
     open();
     std::vector<unsigned char *> kept(4);
     ASSERT_TRUE(scav_globals_add(thread, kept.data(), kept.size()));
-    for (unsigned char *&object : kept) object = make_bytes(1008, SCAV_ALLOC_NON_MOVING);
+    for (unsigned char *&object : kept) object = make_bytes(4096 - 16, SCAV_ALLOC_NON_MOVING);
     const unsigned char *const first = kept[0];
     for (size_t index : order) {
       kept[index] = nullptr;
       collect(index == 1 ? SCAV_FULL : SCAV_YOUNG);
     }
     collect(SCAV_FULL);
-    EXPECT_EQ(make_bytes(3 * 1024 - 16, SCAV_ALLOC_NON_MOVING), first);
+    EXPECT_EQ(make_bytes(3 * 4096 - 16, SCAV_ALLOC_NON_MOVING), first);
   } while (std::next_permutation(order.begin(), order.end()));
+}
+
+TEST_F(NonMovingSpace, SmallObjectsFillTheHolesThatOthersLeft) {
+  open("verify=false");
+  std::vector<void *> kept(5000);
+  ASSERT_TRUE(scav_globals_add(thread, kept.data(), kept.size()));
+  auto top = [&] { return *std::max_element(kept.begin(), kept.end(), std::less<>()); };
+  for (void *&object : kept) object = scav_alloc_with(thread, node_type, 0, SCAV_ALLOC_NON_MOVING);
+  const void *const first_top = top();
+  Seeded random(2);
+  for (int round = 0; round < 10; round++) {
+    for (void *&object : kept) {
+      if (object == first_top || !random.one_in(2)) continue;
+      std::memset(&static_cast<Node *>(object)->value, 0xff, sizeof(Node::value));
+      object = nullptr;
+    }
+    collect(SCAV_FULL);
+    ASSERT_EQ(usage().non_moving,
+              expect_coalesced().size() * scav_size_of(thread, first_top)); // No buffer is left.
+    for (void *&object : kept) {
+      if (object != nullptr) continue;
+      object = scav_alloc_with(thread, node_type, 0, SCAV_ALLOC_NON_MOVING);
+      ASSERT_EQ(static_cast<Node *>(object)->value, 0);
+    }
+    EXPECT_EQ(top(), first_top);
+  }
+}
+
+TEST_F(NonMovingSpace, AThreadsBufferIsFreedByTheNextScavengeThoughTheThreadHasGone) {
+  open();
+  run_mutators(2, [&](scav_thread *self, size_t) {
+    for (size_t length = 0; length < 100; length++)
+      scav_alloc_with(self, bytes_type, length, SCAV_ALLOC_NON_MOVING);
+  });
+  EXPECT_EQ(expect_coalesced().size(), 200U);
+  collect(SCAV_YOUNG);
+  EXPECT_EQ(usage().non_moving, 0U);
+}
+
+TEST_F(NonMovingSpace, EverySmallSurvivorWithoutSlotsStaysYoung) {
+  open("max_age=4,young_size=8m");
+  std::vector<void *> kept(3000);
+  ASSERT_TRUE(scav_globals_add(thread, kept.data(), kept.size()));
+  for (void *&object : kept) object = make_bytes(1, SCAV_ALLOC_NON_MOVING);
+  collect(SCAV_YOUNG);
+  for (size_t i = 0; i < kept.size(); i += 2) kept[i] = nullptr;
+  collect(SCAV_YOUNG);
+  EXPECT_EQ(expect_coalesced().size(), kept.size() / 2);
+}
+
+// No collection falls due, so the objects need no roots.
+TEST_F(NonMovingSpace, ObjectsAreFoundWhileTheirNeighboursAreBeingMade) {
+  open("young_size=16m,verify=false");
+  std::atomic<char *> latest{nullptr};
+  std::atomic<bool> done{false};
+  run_mutators(2, [&](scav_thread *self, size_t number) {
+    for (size_t i = 0; number == 0 && i < 10000; i++)
+      latest = static_cast<char *>(
+          scav_alloc_with(self, bytes_type, 8 + i * 37 % 700, SCAV_ALLOC_NON_MOVING));
+    if (number == 0) done = true;
+    for (bool last = number == 0; !last;) {
+      last = done;
+      char *object = latest;
+      if (object == nullptr) continue;
+      ASSERT_EQ(scav_find_object(self, object + scav_length(object) - 1), object);
+      const void *below = scav_find_object(self, object - 17);
+      ASSERT_TRUE(below == nullptr || scav_type_of(below) == scav_type_index(bytes_type));
+    }
+  });
+  EXPECT_EQ(usage().young_collections, 0U);
 }
 
 // The allocating thread is held halfway through the array until the other has collected.

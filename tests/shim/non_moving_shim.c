@@ -8,7 +8,8 @@ shim_chunk shim_next_chunk(const scav_heap *heap, shim_chunk previous) {
   if (start >= used.end) return (shim_chunk){0};
   chunk found = chunk_at(&heap->types, start);
   bool claimed = found.object == 0 && (*word_at(start) & FILLER_CLAIMED) != 0;
-  return (shim_chunk){start, found.end, (void *)found.object, claimed};
+  bool buffered = found.object == 0 && (*word_at(start) & FILLER_BUFFERED) != 0;
+  return (shim_chunk){start, found.end, (void *)found.object, claimed, buffered};
 }
 
 void shim_each_listed_chunk(const scav_heap *heap, void (*each)(uintptr_t start, void *data),

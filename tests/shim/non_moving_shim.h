@@ -11,6 +11,7 @@ typedef struct shim_chunk {
   uintptr_t end; // Zero past the last chunk.
   void *object;  // NULL if it is free, or claimed.
   bool claimed;  // A thread is zeroing it to make an object.
+  bool buffered; // It is what is left of a piece of a thread's buffer.
 } shim_chunk;
 
 // The chunk after `previous`, which is zeroed for the first.
