@@ -1,5 +1,6 @@
 // The exported twin of every inline function in the public headers: the same text, compiled once
 // more with external linkage.
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
-#define SCAV_INLINE SCAV_API
+// Most fast paths then lie in one cache line, wherever the linker puts them.
+#define SCAV_INLINE SCAV_API __attribute__((aligned(64)))
 #include <scav/scav.h>

@@ -10,18 +10,33 @@ static bool may_hold_young(const scav_thread *thread, address first, address las
   return false;
 }
 
-void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count) {
-  mutator_check_running(mutator_from(thread), __func__);
-  address slot = (address)first_slot;
-  if (!scav_has_card(thread, slot)) return;
-  for (address end = slot + count * WORD_BYTES; slot < end;) {
+static bool is_dirty(const scav_thread *thread, address slot) {
+  return LOAD_RELAXED((const uint8_t *)(thread->cards + (slot >> SCAV_CARD_SHIFT))) != 0;
+}
+
+NOINLINE static void mark_range(const scav_thread *thread, address slot, address end) {
+  while (slot < end) {
     address last = align_down(slot, CARD_BYTES) + CARD_BYTES - WORD_BYTES;
-    const uint8_t *card = (const uint8_t *)(thread->cards + (slot >> SCAV_CARD_SHIFT));
-    if (UNLIKELY(LOAD_RELAXED(card) == 0) &&
+    if (UNLIKELY(!is_dirty(thread, slot)) &&
         may_hold_young(thread, slot, min_size(last, end - WORD_BYTES)))
       scav_mark_card(thread->cards, thread->card_summary, slot);
     slot = last + WORD_BYTES;
   }
+}
+
+ALWAYS_INLINE void barrier_range(const scav_thread *thread, address slot, size_t count) {
+  if (slot >= thread->young_start || UNLIKELY(slot < thread->heap_start)) return;
+  address end = slot + count * WORD_BYTES;
+  // A short range lies in the cards of its ends.
+  if (LIKELY(count - 1 < CARD_BYTES / WORD_BYTES && is_dirty(thread, slot) &&
+             is_dirty(thread, end - WORD_BYTES)))
+    return;
+  mark_range(thread, slot, end);
+}
+
+void scav_barrier_range(scav_thread *thread, const void *first_slot, size_t count) {
+  mutator_check_running(mutator_from(thread), __func__);
+  barrier_range(thread, (address)first_slot, count);
 }
 
 void scav_barrier_object(scav_thread *thread, const void *pointer) {
@@ -33,8 +48,10 @@ void scav_barrier_object(scav_thread *thread, const void *pointer) {
     scav_mark_card(thread->cards, thread->card_summary, object);
     return;
   }
-  for (size_t i = 0; i < type->reference_count; i++)
-    scav_barrier_range(thread, word_at(object + type->reference_offsets[i]), 1);
+  for (size_t i = 0; i < type->reference_count; i++) {
+    const word *slot = word_at(object + type->reference_offsets[i]);
+    scav_barrier(thread, slot, LOAD_RELAXED(slot));
+  }
   if (type->layout == SCAV_REFERENCE_ARRAY)
-    scav_barrier_range(thread, word_at(object + type->fixed_bytes), object_length(object));
+    barrier_range(thread, object + type->fixed_bytes, object_length(object));
 }
