@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 final class Operations {
   private static final String NAMES =
       "alloc alloc-array store-young store-old store-old-to-young exchange compare-exchange"
-          + " copy-range identity-hash monitor intern-hit intern-add"
+          + " copy-range identity-hash monitor monitor-new intern-hit intern-add"
           + " weak-reference finalizer";
   private static final int SCRATCH_SLOTS = 64;
   private static final int SCRATCH_LENGTH = 2048;
@@ -89,6 +89,16 @@ final class Operations {
     }
   }
 
+  private void monitorNew(long count) {
+    for (long turn = 0; turn < count; turn++) {
+      Box box = new Box(turn);
+      letEscape(turn, box);
+      synchronized (box) {
+        sum++;
+      }
+    }
+  }
+
   private static String internString(long id) {
     byte[] text = new byte[TEXT_BYTES];
     for (int i = 0; i < TEXT_BYTES; i++) text[i] = (byte) ('0' + (id >>> (5 * i)) % 32);
@@ -149,6 +159,7 @@ final class Operations {
       case "copy-range" -> copyRange(count);
       case "identity-hash" -> identityHash(count);
       case "monitor" -> monitor(count);
+      case "monitor-new" -> monitorNew(count);
       case "intern-hit" -> internHit(count);
       case "intern-add" -> internAdd(count, firstId);
       case "weak-reference" -> weakReference(count);

@@ -10,6 +10,7 @@ EACH_TURN(alloc, let_escape(m, self, turn, new_box(m, turn)))
 EACH_TURN(alloc_array, let_escape(m, self, turn, new_references(m, ARRAY_LENGTH)))
 
 static void store_into(mutator *m, size_t count, box **array, box *value) {
+#pragma GCC unroll 4 // As HotSpot unrolls the twin. Or this would time the loop's own branch.
   for (size_t i = 0; i < count; i++) {
     STORE(m, array[i % SCRATCH_SLOTS], value);
     USE(array);

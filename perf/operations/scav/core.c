@@ -22,9 +22,10 @@ static void compare_exchange(mutator *m, loop *self) {
 static void copy_range(mutator *m, loop *self) {
   box *young = new_box(m, 0);
   for (size_t i = 0; i < ARRAY_LENGTH; i++) SCAV_ASSIGN(m, self->scratch[i], young);
-  for (size_t turn = 0; turn < self->count; turn++) {
-    box **to = self->scratch + ARRAY_LENGTH + turn % ARRAY_LENGTH;
-    memcpy((void *)to, (void *)self->scratch, ARRAY_LENGTH * sizeof(box *));
+  box **array = self->scratch;
+  for (size_t turn = 0, count = self->count; turn < count; turn++) {
+    box **to = array + ARRAY_LENGTH + turn % ARRAY_LENGTH;
+    memcpy((void *)to, (void *)array, ARRAY_LENGTH * sizeof(box *));
     scav_barrier_range(m, (void *)to, ARRAY_LENGTH);
   }
 }

@@ -45,14 +45,15 @@ static void add_monitor(mutator *m, size_t index) {
 }
 
 // With the least lock that a VM could keep in the record, as Java's figure includes its own.
-static void monitor(mutator *m, loop *self) {
-  for (size_t turn = 0; turn < self->count; turn++) {
-    uint64_t *lock = scav_monitor_acquire(m, random_box(self));
-    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) != 0) sched_yield();
-    __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
-    scav_monitor_release(m, lock);
-  }
+static inline void lock_and_unlock(mutator *m, box *object) {
+  uint64_t *lock = scav_monitor_acquire(m, object);
+  while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) != 0) sched_yield();
+  __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
+  scav_monitor_release(m, lock);
 }
+
+EACH_TURN(monitor, lock_and_unlock(m, random_box(self)))
+EACH_TURN(monitor_new, lock_and_unlock(m, new_box(m, turn)))
 
 // Strings are as in Java: an object that refers to its text, which is hashed at each call.
 static box *new_string(mutator *m, size_t id) {
@@ -121,6 +122,8 @@ const operation store_operations[] = {
     {"handle-set", "store a young object in a handle", .run = handle_set},
     {"local-handle", "make a local handle in a frame of its own", .run = local_handle},
     {"monitor", "lock and unlock a random object", .run = monitor, .fill = add_monitor,
+     .prepare = configure_monitors},
+    {"monitor-new", "allocate, lock and unlock an object, which dies", .run = monitor_new,
      .prepare = configure_monitors},
     {"intern-hit", "make a random string that is interned, and intern it", .run = intern_hit,
      .fill = add_string},
