@@ -6,14 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void init_lock_for_exit(pthread_mutex_t *lock) {
-  pthread_mutexattr_t attributes;
-  pthread_mutexattr_init(&attributes);
-  pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
-  pthread_mutex_init(lock, &attributes);
-  pthread_mutexattr_destroy(&attributes);
-}
-
 static void close_file(channel *self) {
   self->state = CHANNEL_CLOSED;
   if (!output_close(&self->out, &self->error)) output_complain(self->format->option, &self->error);
@@ -54,19 +46,19 @@ channel *channel_create(const channel_format *format, const char *path) {
   if (!self) return NULL;
   self->format = format;
   self->path = path;
-  init_lock_for_exit(&self->lock);
+  self->lock = (exit_lock)EXIT_LOCK_INITIALIZER;
   self->state = CHANNEL_UNOPENED;
   if (!format->opens_late) open_file(self);
   return self;
 }
 
-static bool lock_channel(channel *self) { return self && pthread_mutex_lock(&self->lock) == 0; }
+static bool lock_channel(channel *self) { return self && exit_lock_take(&self->lock); }
 
 output *channel_begin_batch(channel *self) {
   if (!lock_channel(self)) return NULL;
   if (self->state == CHANNEL_UNOPENED) open_file(self);
   if (self->state == CHANNEL_OPEN) return &self->out;
-  pthread_mutex_unlock(&self->lock);
+  exit_lock_release(&self->lock);
   return NULL;
 }
 
@@ -81,7 +73,7 @@ void channel_start_over(channel *self) {
 bool channel_end_batch(channel *self) {
   write_batch(self);
   bool is_written = self->state == CHANNEL_OPEN;
-  pthread_mutex_unlock(&self->lock);
+  exit_lock_release(&self->lock);
   return is_written;
 }
 
@@ -91,7 +83,7 @@ static void close_and_unlock(channel *self) {
     close_file(self);
   }
   self->state = CHANNEL_CLOSED;
-  pthread_mutex_unlock(&self->lock);
+  exit_lock_release(&self->lock);
 }
 
 bool channel_end_last_batch(channel *self) {
@@ -108,13 +100,13 @@ bool channel_check(channel *self, scav_error *error) {
   if (!lock_channel(self)) return true;
   bool has_failed = self->error.status != SCAV_OK;
   if (has_failed && error) *error = self->error;
-  pthread_mutex_unlock(&self->lock);
+  exit_lock_release(&self->lock);
   return !has_failed;
 }
 
 void channel_after_fork(channel *self) {
   if (!self) return;
-  init_lock_for_exit(&self->lock);
+  self->lock = (exit_lock)EXIT_LOCK_INITIALIZER;
   self->out.used = 0; // Another thread's batch, which the parent finishes.
   if (self->state != CHANNEL_OPEN || (!self->out.is_file && self->format->interleaves)) return;
   self->state = self->out.is_file ? CHANNEL_UNOPENED : CHANNEL_CLOSED;

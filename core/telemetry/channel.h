@@ -6,9 +6,9 @@
 #ifndef CORE_TELEMETRY_CHANNEL_H
 #define CORE_TELEMETRY_CHANNEL_H
 
+#include "core/telemetry/exit_lock.h"
 #include "core/telemetry/output.h"
 
-#include <pthread.h>
 #include <sys/types.h>
 
 typedef struct channel_format {
@@ -29,7 +29,7 @@ typedef struct channel {
   const channel_format *format;
   const char *path;
 
-  pthread_mutex_t lock; // Guards the rest.
+  exit_lock lock; // Guards the rest.
   channel_state state;
   off_t whole_bytes; // Of a regular file, without its ending.
   scav_error error;
@@ -57,9 +57,5 @@ bool channel_check(channel *self, scav_error *error);
 
 // In the child, while it has one thread.
 void channel_after_fork(channel *self);
-
-// A lock that exit may meet in the hands of its own thread, when a signal handler calls it.
-// pthread_mutex_lock then fails, where it would hang.
-void init_lock_for_exit(pthread_mutex_t *lock);
 
 #endif

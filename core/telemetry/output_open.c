@@ -1,6 +1,7 @@
 // Which file an output goes to.
 #include "core/option_text.h"
 #include "core/os/cancellation.h"
+#include "core/telemetry/exit_lock.h"
 #include "core/telemetry/output.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static unsigned count_use(const char *path) {
       return __atomic_add_fetch(&each->repeats, 1, __ATOMIC_RELAXED);
   // If two threads add one path, or there is no memory, the lock on the file still guards it.
   size_t bytes = strlen(path) + 1;
-  used_path *added = calloc(1, sizeof *added + bytes);
+  used_path *added = thread_is_in_exit() ? NULL : calloc(1, sizeof *added + bytes);
   if (!added) return 0;
   memcpy(added->path, path, bytes);
   added->next = first;

@@ -1,6 +1,7 @@
 #include "core/telemetry/profile.h"
 
 #include "core/os/cancellation.h"
+#include "core/os/memory.h"
 #include "core/telemetry/symbols.h"
 #include "core/thread/store_lock.h"
 
@@ -31,8 +32,7 @@ struct site_record {
 const channel_format profile_format = {"profile", NULL, "", .interleaves = false};
 
 void profile_init(profile *table) {
-  *table = (profile){.is_in_use = true};
-  init_lock_for_exit(&table->lock);
+  *table = (profile){.lock = EXIT_LOCK_INITIALIZER, .is_in_use = true};
 }
 
 void profile_destroy(profile *table) {
@@ -46,17 +46,17 @@ void profile_destroy(profile *table) {
 }
 
 void profile_after_fork(profile *table) {
-  init_lock_for_exit(&table->lock);
+  table->lock = (exit_lock)EXIT_LOCK_INITIALIZER;
   table->is_in_use = false;
 }
 
 void profile_lock(profile *table) {
   store_change_begin();
-  pthread_mutex_lock(&table->lock);
+  (void)exit_lock_take(&table->lock);
 }
 
 void profile_unlock(profile *table) {
-  pthread_mutex_unlock(&table->lock);
+  exit_lock_release(&table->lock);
   store_change_end();
 }
 
@@ -150,8 +150,9 @@ typedef struct profile_row {
 } profile_row;
 
 // A copy, so that threads which take samples do not wait for the disk. NULL if out of memory.
-static profile_row *copy_rows(profile *table) {
-  profile_row *rows = calloc(table->record_count + 1, sizeof *rows);
+// It is mapped, like all that writing needs, since exit may not call malloc.
+static profile_row *copy_rows(profile *table, size_t bytes) {
+  profile_row *rows = os_map(bytes);
   profile_row *row = rows;
   for (size_t i = 0; rows && i < table->bucket_count; i++) {
     for (site_record *each = table->buckets[i]; each; each = each->next, row++) {
@@ -194,9 +195,9 @@ static void write_rows(output *out, const profile_row *rows) {
 }
 
 static bool is_in_use(profile *table) {
-  if (pthread_mutex_lock(&table->lock) != 0) return false;
+  if (!exit_lock_take(&table->lock)) return false;
   bool answer = table->is_in_use;
-  pthread_mutex_unlock(&table->lock);
+  exit_lock_release(&table->lock);
   return answer;
 }
 
@@ -204,17 +205,17 @@ void profile_write(profile *table, channel *file, bool is_last) {
   output *out = file && is_in_use(table) ? channel_begin_batch(file) : NULL;
   if (!out) return;
   int cancel_state = os_defer_cancellation(); // Symbols are read from files.
-  if (out->is_file || is_last) {
-    pthread_mutex_lock(&table->lock);
-    profile_row *rows = copy_rows(table);
-    pthread_mutex_unlock(&table->lock);
+  if ((out->is_file || is_last) && exit_lock_take(&table->lock)) {
+    size_t bytes = (table->record_count + 1) * sizeof(profile_row);
+    profile_row *rows = copy_rows(table, bytes);
+    exit_lock_release(&table->lock);
     if (rows) {
       channel_start_over(file);
       write_rows(out, rows);
     } else {
       out->failure = ENOMEM;
     }
-    free(rows);
+    os_unmap(rows, bytes);
   }
   (void)(is_last ? channel_end_last_batch(file) : channel_end_batch(file));
   os_restore_cancellation(cancel_state);

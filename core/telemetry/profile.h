@@ -9,7 +9,7 @@
 typedef struct site_record site_record;
 
 typedef struct profile {
-  pthread_mutex_t lock; // Guards the rest, and the records' counts.
+  exit_lock lock;       // Guards the rest, and the records' counts.
   uint64_t collections; // Those whose dead have been counted.
   bool is_in_use;       // By this process, as opposed to the one that it was forked from.
   size_t record_count;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,8 @@ typedef struct module {
   size_t file_bytes;
   function *functions; // In the order of their addresses.
   size_t function_count;
-  char path[]; // Empty for the program itself.
+  size_t function_bytes; // Mapped.
+  char path[PATH_MAX];   // Empty for the program itself.
 } module;
 
 // NULL unless the file holds them all.
@@ -33,10 +35,25 @@ static const void *items_at(const module *loaded, size_t offset, size_t count, s
   return loaded->file && fits ? loaded->file + offset : NULL;
 }
 
-static int compare_functions(const void *left, const void *right) {
-  address a = ((const function *)left)->code.start;
-  address b = ((const function *)right)->code.start;
-  return (a > b) - (a < b);
+static void sift_down(function *heap, size_t count, size_t index) {
+  function sinking = heap[index];
+  for (size_t child; (child = 2 * index + 1) < count; index = child) {
+    if (child + 1 < count && heap[child + 1].code.start > heap[child].code.start) child++;
+    if (heap[child].code.start <= sinking.code.start) break;
+    heap[index] = heap[child];
+  }
+  heap[index] = sinking;
+}
+
+// A heapsort, because qsort calls malloc.
+static void sort_functions(function *functions, size_t count) {
+  for (size_t index = count / 2; index-- > 0;) sift_down(functions, count, index);
+  while (count-- > 1) {
+    function last = functions[0];
+    functions[0] = functions[count];
+    functions[count] = last;
+    sift_down(functions, count, 0);
+  }
 }
 
 static void read_functions(module *loaded, const Elf64_Shdr *table, const Elf64_Shdr *strings) {
@@ -45,14 +62,15 @@ static void read_functions(module *loaded, const Elf64_Shdr *table, const Elf64_
   const char *names = items_at(loaded, strings->sh_offset, strings->sh_size, 1);
   if (!symbols || !names || count == 0 || strings->sh_size == 0 || names[strings->sh_size - 1])
     return;
-  loaded->functions = calloc(count, sizeof *loaded->functions);
+  loaded->function_bytes = count * sizeof *loaded->functions;
+  loaded->functions = os_map(loaded->function_bytes);
   if (!loaded->functions) return;
   for (const Elf64_Sym *each = symbols; each < symbols + count; each++)
     if (ELF64_ST_TYPE(each->st_info) == STT_FUNC && each->st_size > 0 &&
         each->st_name < strings->sh_size)
       loaded->functions[loaded->function_count++] =
           (function){{each->st_value, each->st_value + each->st_size}, names + each->st_name};
-  qsort(loaded->functions, loaded->function_count, sizeof *loaded->functions, compare_functions);
+  sort_functions(loaded->functions, loaded->function_count);
 }
 
 static void read_symbols(module *loaded) {
@@ -91,11 +109,10 @@ static int match_module(struct dl_phdr_info *info, size_t info_bytes, void *data
     address start = info->dlpi_addr + each->p_vaddr;
     extent segment = {start, start + each->p_memsz};
     if (each->p_type != PT_LOAD || !extent_holds(segment, search->code)) continue;
-    size_t path_bytes = strlen(info->dlpi_name) + 1;
-    search->found = malloc(sizeof(module) + path_bytes);
+    search->found = os_map(sizeof(module));
     if (!search->found) return 1;
     *search->found = (module){.segment = segment, .bias = info->dlpi_addr};
-    memcpy(search->found->path, info->dlpi_name, path_bytes);
+    strncpy(search->found->path, info->dlpi_name, PATH_MAX - 1);
     return 1;
   }
   return 0;
@@ -136,7 +153,7 @@ void symbols_destroy(symbol_tables *tables) {
   for (module *each = tables->modules, *next = NULL; each; each = next) {
     next = each->next;
     os_unmap(each->file, each->file_bytes);
-    free(each->functions);
-    free(each);
+    os_unmap(each->functions, each->function_bytes);
+    os_unmap(each, sizeof *each);
   }
 }

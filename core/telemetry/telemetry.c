@@ -11,7 +11,7 @@
 
 // Exit and fork concern the whole process, so this one list is global. A fork does not take its
 // lock: each change is one store, which the child sees or does not.
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static exit_lock list_lock = EXIT_LOCK_INITIALIZER;
 static telemetry *with_outputs;
 
 static void close_outputs(telemetry *self) {
@@ -24,13 +24,16 @@ static void close_outputs(telemetry *self) {
 __attribute__((destructor)) static void close_at_exit(void) {
   // Pairs with the release in enlist. Without outputs a fork has no handler to free the lock.
   if (!__atomic_load_n(&with_outputs, __ATOMIC_ACQUIRE)) return;
-  pthread_mutex_lock(&list_lock);
-  for (telemetry *each = with_outputs; each; each = each->next) close_outputs(each);
-  pthread_mutex_unlock(&list_lock);
+  set_thread_in_exit(true);
+  if (exit_lock_take(&list_lock)) {
+    for (telemetry *each = with_outputs; each; each = each->next) close_outputs(each);
+    exit_lock_release(&list_lock);
+  }
+  set_thread_in_exit(false); // A later destructor may still use a heap.
 }
 
 static void leave_files_to_parent(void) {
-  pthread_mutex_init(&list_lock, NULL);
+  list_lock = (exit_lock)EXIT_LOCK_INITIALIZER;
   for (telemetry *each = with_outputs; each; each = each->next) {
     for (size_t i = 0; i < CHANNEL_COUNT; i++) channel_after_fork(each->channels[i]);
     profile_after_fork(&each->allocations);
@@ -43,19 +46,19 @@ static void watch_forks(void) { pthread_atfork(NULL, NULL, leave_files_to_parent
 static void enlist(telemetry *self) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
-  pthread_mutex_lock(&list_lock);
+  (void)exit_lock_take(&list_lock);
   self->has_outputs = true;
   self->next = with_outputs;
   __atomic_store_n(&with_outputs, self, __ATOMIC_RELEASE);
-  pthread_mutex_unlock(&list_lock);
+  exit_lock_release(&list_lock);
 }
 
 static void delist(const telemetry *self) {
-  pthread_mutex_lock(&list_lock);
+  (void)exit_lock_take(&list_lock);
   telemetry **link = &with_outputs;
   while (*link != self) link = &(*link)->next;
   STORE_RELAXED(link, self->next);
-  pthread_mutex_unlock(&list_lock);
+  exit_lock_release(&list_lock);
 }
 
 static const channel_format snapshot_format = {"oom_snapshot", NULL, "", .opens_late = true};
