@@ -2,6 +2,7 @@
 
 #include "core/heap.h"
 #include "core/os/threads.h"
+#include "core/thread/store_lock.h"
 
 #include <unistd.h>
 
@@ -40,15 +41,18 @@ static void note_stalled(mutator *stopper) {
 }
 
 // Time spent waiting for a processor is not held against it, so a loaded machine changes nothing.
-static void charge_delay(mutator *thread, uint64_t slept_ns) {
-  if (slept_ns < SHORTEST_CHARGED_NS) return;
-  uint64_t before = thread->delay.processor_ns;
-  thread->delay.processor_ns = os_thread_processor_ns(thread->system_thread);
-  if (!os_thread_is_ready(thread->system_id)) {
-    thread->delay.charged_ns += slept_ns;
-  } else if (before) {
-    thread->delay.charged_ns += thread->delay.processor_ns - before;
+// Returns whether the thread is still worth waiting for.
+static bool charge_delay(const mutator *thread, fork_delay *delay, uint64_t slept_ns) {
+  if (slept_ns >= SHORTEST_CHARGED_NS) {
+    uint64_t before = delay->processor_ns;
+    delay->processor_ns = os_thread_processor_ns(thread->system_thread);
+    if (!os_thread_is_ready(thread->system_id)) {
+      delay->charged_ns += slept_ns;
+    } else if (before) {
+      delay->charged_ns += delay->processor_ns - before;
+    }
   }
+  return delay->charged_ns < PATIENCE_NS;
 }
 
 static freeze_progress survey(mutator_registry *registry, uint64_t slept_ns) {
@@ -60,8 +64,7 @@ static freeze_progress survey(mutator_registry *registry, uint64_t slept_ns) {
       if (LOAD_RELAXED(&registry->awaited) == 0) return FREEZE_PENDING; // It is collecting.
       continue;
     }
-    charge_delay(thread, slept_ns);
-    if (thread->delay.charged_ns < PATIENCE_NS) progress = FREEZE_PENDING;
+    if (charge_delay(thread, &thread->delay, slept_ns)) progress = FREEZE_PENDING;
     if (progress == FREEZE_DONE) progress = FREEZE_IGNORED;
   }
   return progress;
@@ -78,6 +81,25 @@ freeze_progress registry_freeze(mutator_registry *registry, uint64_t slept_ns) {
       if (!is_held(active_thread(registry, i))) registry_ask(registry, active_thread(registry, i));
   }
   freeze_progress progress = registry->frozen ? survey(registry, slept_ns) : FREEZE_PENDING;
+  pthread_mutex_unlock(&registry->lock);
+  return progress;
+}
+
+freeze_progress registry_leave_stores(mutator_registry *registry, uint64_t slept_ns) {
+  freeze_progress progress = FREEZE_DONE;
+  pthread_mutex_lock(&registry->lock);
+  for (size_t i = 0; i < registry->all.count; i++) {
+    mutator *thread = registry->all.items[i];
+    if (!thread->store_locks || thread->store_locks == store_lock_count()) continue;
+    // Pairs with store_change_end.
+    if (__atomic_load_n(thread->store_locks, __ATOMIC_ACQUIRE) == 0) {
+      thread->lock_delay = (fork_delay){0};
+    } else if (charge_delay(thread, &thread->lock_delay, slept_ns)) {
+      progress = FREEZE_PENDING;
+    } else if (progress == FREEZE_DONE) {
+      progress = FREEZE_IGNORED;
+    }
+  }
   pthread_mutex_unlock(&registry->lock);
   return progress;
 }
@@ -108,8 +130,11 @@ void registry_thaw_in_child(scav_heap *heap, bool at_rest) {
     }
   }
   pthread_mutex_unlock(&registry->lock);
-  if (registry->never_collects) return;
   // From the end, since each removal moves the last one.
-  for (size_t i = registry->all.count; i-- > 0;)
-    if (registry->all.items[i] != self) mutator_discard(registry->all.items[i]);
+  for (size_t i = registry->all.count; i-- > 0;) {
+    mutator *thread = registry->all.items[i];
+    if (thread == self) continue;
+    thread->store_locks = NULL;
+    if (!registry->never_collects) mutator_discard(thread);
+  }
 }

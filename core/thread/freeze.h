@@ -21,6 +21,10 @@ void set_waiting_for_fork(bool waiting);
 // One look. `slept_ns` have passed since the last.
 freeze_progress registry_freeze(mutator_registry *registry, uint64_t slept_ns);
 
+// For a heap that did not come to rest, once the gate of store_lock.h is closed: one look at
+// whether other threads are still inside its stores.
+freeze_progress registry_leave_stores(mutator_registry *registry, uint64_t slept_ns);
+
 // The caller of these holds the registry's lock, which they release.
 void registry_thaw(mutator_registry *registry);
 // Detaches the other threads if they were `at_rest`. Otherwise the heap never collects again.

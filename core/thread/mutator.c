@@ -6,6 +6,7 @@
 #include "core/object/encoding.h"
 #include "core/os/clock.h"
 #include "core/os/threads.h"
+#include "core/thread/store_lock.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -151,7 +152,8 @@ scav_thread *scav_attach(scav_heap *heap) {
                       .attach_depth = 1,
                       .verifies = heap->options.verify,
                       .system_thread = pthread_self(),
-                      .system_id = gettid()};
+                      .system_id = gettid(),
+                      .store_locks = store_lock_count()};
   if (thread->verifies) thread->machine_stack = os_thread_stack();
   thread->own_stack = (call_stack){.heap = heap, .runner = &thread->head};
   thread->stack = &thread->own_stack;

@@ -59,7 +59,9 @@ typedef struct mutator {
   bool waits_for_fork;
   bool stalled;
   fork_delay delay;
-  address claimed_chunk; // Of non-moving space, until its object is installed; or zero.
+  const unsigned *store_locks; // Its store_lock_count; NULL if a fork has left the thread behind.
+  fork_delay lock_delay;       // The same as `delay`, since that count was last seen to be zero.
+  address claimed_chunk;       // Of non-moving space, until its object is installed; or zero.
 
   extent machine_stack; // Known only if it verifies.
   call_checks checks;

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/os/fence.h"
+#include "core/os/lock.h"
 #include "core/thread/timed_lock.h"
 
 #define DISTRUSTFUL_WAIT_NS 1000000000U
@@ -12,6 +13,8 @@ static _Thread_local unsigned held __attribute__((tls_model("initial-exec")));
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 static bool gate_is_closed; // Atomic.
 static bool distrusts;
+
+bool store_gate_is_closed(void) { return LOAD_RELAXED(&gate_is_closed); }
 
 static NOINLINE void wait_at_gate(void) {
   __atomic_store_n(&held, 0, __ATOMIC_RELEASE); // As in store_change_end.
@@ -24,7 +27,7 @@ void store_change_begin(void) {
   STORE_RELAXED(&held, held + 1);
   // The fence that orders these two is paid for by store_gate_close.
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (UNLIKELY(LOAD_RELAXED(&gate_is_closed)) && held == 1) wait_at_gate();
+  if (UNLIKELY(store_gate_is_closed()) && held == 1) wait_at_gate();
 }
 
 // Pairs with the fork's acquire, after which the stores are whole.
@@ -41,7 +44,7 @@ void store_lock(pthread_mutex_t *lock) {
   if (UNLIKELY(distrusts)) {
     lock_or_abort(lock);
   } else {
-    pthread_mutex_lock(lock);
+    os_lock_briefly(lock);
   }
 }
 

@@ -7,9 +7,8 @@
 #ifndef CORE_THREAD_STORE_LOCK_H
 #define CORE_THREAD_STORE_LOCK_H
 
-#include "core/base.h"
-
 #include <pthread.h>
+#include <stdbool.h>
 
 void store_lock(pthread_mutex_t *lock);
 bool store_try_lock(pthread_mutex_t *lock);
@@ -25,6 +24,7 @@ const unsigned *store_lock_count(void);
 // While the gate is closed, a count that an acquiring load finds zero stays so.
 void store_gate_close(void);
 void store_gate_open(void);
+bool store_gate_is_closed(void);
 
 // In a forked child: some lock may be held by a thread that was left behind. From now on a long
 // wait for one aborts, where it would hang.

@@ -1,5 +1,6 @@
 // The heap's call sites by return address, and the walk over their frames.
 #include "core/error.h"
+#include "core/thread/store_lock.h"
 #include "roots/threads/llvm_parser.h"
 #include "roots/threads/stack_scan.h"
 #include "roots/threads/threads.h"
@@ -73,9 +74,9 @@ scav_llvm_maps *scav_llvm_maps_add(scav_thread *thread, const void *section, siz
   }
   bool added = llvm_parse(section, bytes, &maps->sites, error);
   thread_roots *store = thread_roots_of(thread->heap);
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   added = added && index_sites(store, maps, error);
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   if (added) return maps;
   llvm_maps_free(maps);
   return NULL;
@@ -85,13 +86,13 @@ void scav_llvm_maps_remove(scav_thread *thread, scav_llvm_maps *maps) {
   mutator_check_running(mutator_from(thread), __func__);
   if (!maps) return;
   thread_roots *store = thread_roots_of(thread->heap);
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   if (maps->index >= store->llvm_maps.count || store->llvm_maps.items[maps->index] != maps)
     fatal("scav_llvm_maps_remove was given maps of another heap");
   unindex_sites(&store->llvm_sites, &maps->sites, maps->sites.count);
   scav_llvm_maps *moved = vector_remove_at(&store->llvm_maps, maps->index);
   moved->index = maps->index;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   llvm_maps_free(maps);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/os/memory.h"
+#include "core/thread/store_lock.h"
 #include "roots/threads/stack_scan.h"
 #include "roots/threads/threads.h"
 
@@ -35,12 +36,12 @@ typedef struct oop_map_memory {
 bool scav_oop_maps_set(scav_thread *thread, scav_oop_map_fn compute, void *data) {
   mutator_check_running(mutator_from(thread), __func__);
   oop_map_cache *cache = &thread_roots_of(thread->heap)->oop_maps;
-  pthread_mutex_lock(&cache->lock);
+  store_lock(&cache->lock);
   if (!cache->memory) cache->memory = os_map(sizeof *cache->memory);
   bool ready = cache->memory != NULL;
   cache->compute = ready ? compute : NULL;
   cache->data = data;
-  pthread_mutex_unlock(&cache->lock);
+  store_unlock(&cache->lock);
   scav_oop_maps_forget(thread->heap);
   return ready;
 }
@@ -159,14 +160,14 @@ static NOINLINE void visit_uncached(scav_walk *walk, scav_slot *slots, size_t co
                                     const void *method, uintptr_t position) {
   oop_map_cache *cache = walk->oop_maps;
   if (!cache->compute) fatal("scav_frame_mapped was called before scav_oop_maps_set");
-  pthread_mutex_lock(&cache->lock);
+  store_lock(&cache->lock);
   const scav_oop_map *map = find(cache, method, position);
   if (!map) {
     scav_oop_map computed = compute_map(cache, method, position);
     keep(cache, &computed);
     visit_mapped(&walk->visit->head, &computed, slots, count);
   }
-  pthread_mutex_unlock(&cache->lock);
+  store_unlock(&cache->lock);
   if (map) visit_mapped(&walk->visit->head, map, slots, count);
 }
 

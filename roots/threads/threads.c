@@ -7,6 +7,7 @@
 #include "roots/threads/threads.h"
 
 #include "core/error.h"
+#include "core/thread/store_lock.h"
 #include "roots/threads/stack_scan.h"
 
 #include <scav/alloc.h>
@@ -30,7 +31,7 @@ static void prefetch_top(const call_stack *stack) {
   __builtin_prefetch(stack->spec.data);
 }
 
-static void for_each_in_part(visitor *visit, size_t part, stack_fn scan) {
+ALWAYS_INLINE void for_each_in_part(visitor *visit, size_t part, stack_fn scan) {
   const vector *stacks = stacks_to_scan(&visit->heap->mutators.stacks, visit->ops->young_only);
   size_t parts = min_size(stacks->count, MOST_PARTS);
   size_t end = (part + 1) * stacks->count / parts;
@@ -157,13 +158,13 @@ static scav_type stack_object_type(scav_heap *heap) {
   static const scav_type_spec spec = {
       .name = "stack", .layout = SCAV_CUSTOM, .scan = scan_stack_object};
   thread_roots *store = thread_roots_of(heap);
-  pthread_mutex_lock(&store->lock);
+  store_lock(&store->lock);
   if (!scav_type_is_valid(store->object_type) && root_set_add(heap->roots, &store->owners)) {
     store->object_type = scav_type_register(heap, &spec, NULL);
     if (!scav_type_is_valid(store->object_type)) root_set_remove(heap->roots, &store->owners);
   }
   scav_type type = store->object_type;
-  pthread_mutex_unlock(&store->lock);
+  store_unlock(&store->lock);
   return type;
 }
 

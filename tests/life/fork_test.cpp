@@ -8,6 +8,10 @@
 #include <thread>
 #include <unistd.h>
 
+SCAV_BEGIN_DECLS
+#include "core/thread/store_lock.h"
+SCAV_END_DECLS
+
 namespace {
 
 // ThreadSanitizer refuses to start a thread in the child of a process that had several.
@@ -394,6 +398,67 @@ TEST_F(Fork, GoesOnWithoutAThreadThatNeverPolls) {
     }));
   }
   fork_and_check();
+}
+
+// A thread that never polls is in a callback, under a lock of the tags. Then it keeps changing the
+// globals.
+class ForkPastALockHolder : public Fork {
+protected:
+  // The callback returns once `may_leave` holds.
+  Other start_holder(std::function<bool()> may_leave) {
+    start();
+    may_leave_ = std::move(may_leave);
+    scav_tags_on_freed(
+        thread,
+        [](uint64_t, void *data) {
+          auto *self = static_cast<ForkPastALockHolder *>(data);
+          self->inside = true;
+          while (!self->may_leave_()) usleep(1000);
+        },
+        this);
+    scav_tag_set(thread, make_node(1), 1);
+    collect(SCAV_YOUNG);
+    return {heap, [](scav_thread *self, const std::atomic<bool> &done) {
+              scav_no_collect_enter(self);
+              scav_tags_flush(self);
+              while (!done) use_globals(self);
+              scav_no_collect_leave(self);
+            }};
+  }
+
+  static void use_globals(scav_thread *self) {
+    void *global = nullptr;
+    EXPECT_TRUE(scav_globals_add(self, &global, 1));
+    EXPECT_TRUE(scav_globals_remove(self, &global, 1));
+  }
+
+  std::atomic<bool> inside{false};
+
+private:
+  std::function<bool()> may_leave_;
+};
+
+TEST_F(ForkPastALockHolder, WaitsForItToLeaveEveryStore) {
+  SKIP_IF_SANITIZED(); // Their malloc may be left locked in the child.
+  Other holder = start_holder([] { return store_gate_is_closed(); });
+  wait_until([&] { return inside.load(); });
+  for (int round = 0; round < 20; round++) {
+    expect_success(fork_to([&] {
+      scav_tags_on_freed(thread, nullptr, nullptr);
+      use_globals(thread);
+      use_stores(thread, 1);
+    }));
+  }
+}
+
+TEST_F(ForkPastALockHolder, ThatIsStuckGivesAChildThatSaysSo) {
+  SKIP_IF_SANITIZED();
+  std::atomic<bool> forked{false};
+  Other holder = start_holder([&] { return forked.load(); });
+  wait_until([&] { return inside.load(); });
+  GTEST_FLAG_SET(death_test_style, "fast"); // Which is a plain fork.
+  EXPECT_DEATH(scav_tags_on_freed(thread, nullptr, nullptr), "stuck in a callback");
+  forked = true;
 }
 
 } // namespace
