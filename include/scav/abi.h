@@ -1,4 +1,5 @@
-// The version, and a check that a program and the library agree on what inline code relies on.
+// The version, and a check that a program and the library agree on the size of every public
+// struct and on what inline code relies on.
 //
 // Releases with the same major and minor version are compatible, and share a soname.
 // scav_abi_fact, scav_abi_check and scav_error are the same in every release.
@@ -6,10 +7,25 @@
 #define SCAV_ABI_H
 
 #include <scav/barrier.h>
+#include <scav/code.h>
+#include <scav/encoding.h>
+#include <scav/events.h>
+#include <scav/handles.h>
+#include <scav/image.h>
+#include <scav/inspect.h>
+#include <scav/jit.h>
+#include <scav/loaders.h>
+#include <scav/monitors.h>
 #include <scav/options.h>
+#include <scav/roots.h>
 #include <scav/scope.h>
+#include <scav/stack.h>
+#include <scav/statistics.h>
+#include <scav/thread.h>
+#include <scav/tools.h>
 #include <scav/types.h>
 #include <scav/visitor.h>
+#include <scav/weak.h>
 
 #define SCAV_VERSION_MAJOR 0
 #define SCAV_VERSION_MINOR 1
@@ -35,19 +51,57 @@ SCAV_API bool scav_abi_check(const scav_abi_fact *facts, size_t count, scav_erro
 #define SCAV_ABI_FACTS                                                                             \
   SCAV_FACT_(SCAV_VERSION_MAJOR)                                                                   \
   SCAV_FACT_(SCAV_VERSION_MINOR)                                                                   \
+  SCAV_FACT_(sizeof(scav_allocation_event))                                                        \
+  SCAV_FACT_(sizeof(scav_checkpoint))                                                              \
+  SCAV_FACT_(sizeof(scav_code_spec))                                                               \
+  SCAV_FACT_(sizeof(scav_delivery))                                                                \
+  SCAV_FACT_(sizeof(scav_encoding))                                                                \
   SCAV_FACT_(sizeof(scav_error))                                                                   \
-  SCAV_FACT_(sizeof(scav_status))                                                                  \
+  SCAV_FACT_(sizeof(scav_event))                                                                   \
+  SCAV_FACT_(sizeof(scav_filter))                                                                  \
+  SCAV_FACT_(sizeof(scav_histogram))                                                               \
+  SCAV_FACT_(sizeof(scav_histogram_row))                                                           \
+  SCAV_FACT_(sizeof(scav_hooks))                                                                   \
+  SCAV_FACT_(sizeof(scav_image_builder))                                                           \
+  SCAV_FACT_(sizeof(scav_jit_allocation))                                                          \
+  SCAV_FACT_(sizeof(scav_jit_descriptor))                                                          \
+  SCAV_FACT_(sizeof(scav_loader_spec))                                                             \
+  SCAV_FACT_(sizeof(scav_local_frame))                                                             \
+  SCAV_FACT_(sizeof(scav_monitor_spec))                                                            \
+  SCAV_FACT_(sizeof(scav_name))                                                                    \
+  SCAV_FACT_(sizeof(scav_namer))                                                                   \
+  SCAV_FACT_(sizeof(scav_option_info))                                                             \
   SCAV_FACT_(sizeof(scav_options))                                                                 \
+  SCAV_FACT_(sizeof(scav_path))                                                                    \
+  SCAV_FACT_(sizeof(scav_path_step))                                                               \
+  SCAV_FACT_(sizeof(scav_pause_times))                                                             \
+  SCAV_FACT_(sizeof(scav_reported_slot))                                                           \
+  SCAV_FACT_(sizeof(scav_root_callback))                                                           \
+  SCAV_FACT_(sizeof(scav_sample))                                                                  \
+  SCAV_FACT_(sizeof(scav_sampling))                                                                \
+  SCAV_FACT_(sizeof(scav_scope))                                                                   \
+  SCAV_FACT_(sizeof(scav_stack))                                                                   \
+  SCAV_FACT_(sizeof(scav_stack_spec))                                                              \
+  SCAV_FACT_(sizeof(scav_statistics))                                                              \
+  SCAV_FACT_(sizeof(scav_status))                                                                  \
+  SCAV_FACT_(sizeof(scav_task_figures))                                                            \
+  SCAV_FACT_(sizeof(scav_thread))                                                                  \
   SCAV_FACT_(sizeof(scav_type))                                                                    \
   SCAV_FACT_(sizeof(scav_type_spec))                                                               \
-  SCAV_FACT_(sizeof(scav_thread))                                                                  \
+  SCAV_FACT_(sizeof(scav_usage))                                                                   \
   SCAV_FACT_(sizeof(scav_visitor))                                                                 \
+  SCAV_FACT_(sizeof(scav_weak_field))                                                              \
+  SCAV_FACT_(sizeof(scav_weak_figures))                                                            \
+  SCAV_FACT_(sizeof(scav_worker_figures))                                                          \
   SCAV_FACT_(offsetof(scav_thread, top))                                                           \
   SCAV_FACT_(offsetof(scav_thread, state))                                                         \
   SCAV_FACT_(offsetof(scav_thread, scope_top))                                                     \
   SCAV_FACT_(offsetof(scav_thread, young_start))                                                   \
   SCAV_FACT_(offsetof(scav_thread, cards))                                                         \
   SCAV_FACT_(offsetof(scav_thread, type_data))                                                     \
+  SCAV_FACT_(SCAV_CAUSE_COUNT)                                                                     \
+  SCAV_FACT_(SCAV_PHASE_COUNT)                                                                     \
+  SCAV_FACT_(SCAV_ROOT_KIND_COUNT)                                                                 \
   SCAV_FACT_(SCAV_CARD_SHIFT)                                                                      \
   SCAV_FACT_(SCAV_CARD_SUMMARY_SHIFT)                                                              \
   SCAV_FACT_(SCAV_TYPE_SHIFT)                                                                      \

@@ -3,7 +3,6 @@
 #define SCAV_EVENTS_H
 
 #include <scav/collect.h>
-#include <scav/heap.h>
 #include <scav/roots.h>
 
 SCAV_BEGIN_DECLS
@@ -33,6 +32,18 @@ typedef enum scav_phase {
 // Such as "Allocation Failure" and "trace". Any thread.
 SCAV_API const char *scav_cause_name(scav_cause cause);
 SCAV_API const char *scav_phase_name(scav_phase phase);
+
+typedef struct scav_usage {
+  size_t limit;
+  size_t committed; // Bytes of the three spaces that count against the limit.
+  size_t used;      // young + old + non_moving
+  size_t young;     // Allocation buffers count as soon as they are handed out.
+  size_t old;
+  size_t non_moving;
+  size_t external;
+  uint64_t young_collections;
+  uint64_t full_collections;
+} scav_usage;
 
 // Finding one kind of roots, summed over workers. Tracing from them is not included.
 typedef struct scav_task_figures {

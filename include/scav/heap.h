@@ -3,6 +3,7 @@
 #define SCAV_HEAP_H
 
 #include <scav/abi.h>
+#include <scav/events.h>
 
 SCAV_BEGIN_DECLS
 
@@ -20,18 +21,6 @@ SCAV_API void scav_heap_destroy(scav_heap *heap);
 
 // The options in force, after SCAV_OPTIONS and with the limit filled in. Any thread.
 SCAV_API const scav_options *scav_heap_options(const scav_heap *heap);
-
-typedef struct scav_usage {
-  size_t limit;
-  size_t committed; // Bytes of the three spaces that count against the limit.
-  size_t used;      // young + old + non_moving
-  size_t young;     // Allocation buffers count as soon as they are handed out.
-  size_t old;
-  size_t non_moving;
-  size_t external;
-  uint64_t young_collections;
-  uint64_t full_collections;
-} scav_usage;
 
 // Any thread, and any hook.
 SCAV_API scav_usage scav_heap_usage(scav_heap *heap);

@@ -34,6 +34,7 @@ endforeach()
 
 add_test(NAME Packaging.CxxHeaderRefusesMisuse COMMAND ${check} cxx_misuse ${compiler_Cxx} ${strict})
 add_test(NAME Packaging.ApiDocs COMMAND ${check} api_docs ${CMAKE_C_COMPILER})
+add_test(NAME Packaging.AbiFactsCoverEveryStruct COMMAND ${check} abi_facts)
 add_test(NAME Packaging.PauseCodeExists COMMAND ${check} pause_code $<TARGET_FILE:scav_shared>)
 
 foreach(name IN ITEMS pkg_config find_package fetch_content library_alone archives mismatch)

@@ -82,6 +82,15 @@ api_docs() {
     <(grep -oP '^\| \K`scav_[^|]*' "$here/../../docs/api.md" | grep -oP 'scav_\w+' | sort)
 }
 
+# abi_facts: the version check has the size of every public struct but that of its own facts.
+abi_facts() {
+  local structs
+  structs=$(grep -ohP '^(typedef )?struct \Kscav_\w+(?= \{)' "$include"/scav/*.h)
+  grep -qx scav_event <<<"$structs"
+  diff --label structs --label SCAV_ABI_FACTS -U0 <(grep -vx scav_abi_fact <<<"$structs" | sort) \
+    <(grep -oP 'SCAV_FACT_\(sizeof\(\K\w+' "$include/scav/abi.h" | grep -vx scav_status | sort)
+}
+
 # option_docs PROGRAM: the table in the manual is what the program prints.
 option_docs() {
   "$1" | diff --label docs/options.md --label scav_option_at -U0 \

@@ -167,6 +167,8 @@ mismatch() {
   mismatch_after barrier.h 's/SCAV_CARD_SHIFT = [0-9]*/SCAV_CARD_SHIFT = 3/' "SCAV_CARD_SHIFT is 3"
   mismatch_after options.h 's/^} scav_options;/size_t added; &/' "sizeof(scav_options)"
   mismatch_after thread.h 's/^  uintptr_t top;/  uintptr_t added, top;/' "sizeof(scav_thread)"
+  mismatch_after events.h 's/^} scav_event;/size_t added; &/' "sizeof(scav_event)"
+  mismatch_after events.h 's/^} scav_hooks;/size_t added; &/' "sizeof(scav_hooks)"
   compile --shared -DMINOR_VERSION=99 symbols_only.c
   has "SCAV_VERSION_MINOR is 99 in the program" refusal ./a.out
 }
