@@ -4,6 +4,16 @@
 
 #include "core/heap.h"
 
+#include <scav/inspect.h>
+
+// The context of a walk that shows objects to `each`, until that returns false.
+typedef struct object_walk {
+  const heap_spaces *spaces;
+  scav_object_fn each;
+  void *data;
+  bool goes_on;
+} object_walk;
+
 // Calls `visit` for each range that is a sequence of whole chunks.
 static inline void for_each_walkable_range(const heap_spaces *spaces,
                                            void (*visit)(extent range, void *context),

@@ -47,17 +47,10 @@ bool inspect(scav_thread *thread, const char *call, inspection_fn work, void *co
          self.succeeded;
 }
 
-typedef struct chunk_walk {
-  const type_table *types;
-  scav_object_fn each;
-  void *data;
-  bool goes_on;
-} chunk_walk;
-
 static void walk_chunks(extent range, void *context) {
-  chunk_walk *walk = context;
+  object_walk *walk = context;
   for (chunk found; walk->goes_on && range.start < range.end; range.start = found.end) {
-    found = chunk_at(walk->types, range.start);
+    found = chunk_at(walk->spaces->types, range.start);
     if (found.object) walk->goes_on = walk->each((void *)found.object, walk->data);
   }
 }
@@ -65,7 +58,7 @@ static void walk_chunks(extent range, void *context) {
 void for_each_selected_object(heap_graph *graph, scav_selection selection, scav_object_fn each,
                               void *data) {
   if (selection == SCAV_ALL_OBJECTS) {
-    chunk_walk walk = {&graph->heap->types, each, data, .goes_on = true};
+    object_walk walk = {&graph->heap->spaces, each, data, .goes_on = true};
     for_each_walkable_range(&graph->heap->spaces, walk_chunks, &walk);
     return;
   }

@@ -165,22 +165,15 @@ void search_end(heap_graph *graph) {
   for_each_walkable_range(spaces, clear_range, &spaces->marks);
 }
 
-typedef struct iteration {
-  const mark_bitmap *marks;
-  scav_object_fn each;
-  void *data;
-  bool goes_on;
-} iteration;
-
-static void iterate_range(extent range, void *context) {
-  iteration *self = context;
-  for (address header; self->goes_on && (header = next_marked(self->marks, range)) < range.end;
+static void walk_marked(extent range, void *context) {
+  object_walk *walk = context;
+  for (address header;
+       walk->goes_on && (header = next_marked(&walk->spaces->marks, range)) < range.end;
        range.start = header + (size_t)2 * WORD_BYTES)
-    self->goes_on = self->each((void *)(header + WORD_BYTES), self->data);
+    walk->goes_on = walk->each((void *)(header + WORD_BYTES), walk->data);
 }
 
 void for_each_reached_object(const heap_graph *graph, scav_object_fn each, void *data) {
-  const heap_spaces *spaces = &graph->heap->spaces;
-  iteration self = {&spaces->marks, each, data, .goes_on = !graph->out_of_memory};
-  for_each_walkable_range(spaces, iterate_range, &self);
+  object_walk walk = {&graph->heap->spaces, each, data, .goes_on = !graph->out_of_memory};
+  for_each_walkable_range(walk.spaces, walk_marked, &walk);
 }

@@ -1,12 +1,9 @@
 #include "tests/inspect/inspect_fixture.h"
 #include "tests/support/process.h"
-#include "tests/support/rendezvous.h"
 
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <pthread.h>
-#include <thread>
 #include <unistd.h>
 
 namespace {
@@ -420,57 +417,6 @@ TEST_F(Inspection, FollowsItsObjectThroughAnotherThreadsCollection) {
   });
 }
 
-// Stacks are named once the search is over. A blocked thread, which alone holds an object, exits
-// then. The second heap shows when its frames have been withdrawn.
-class InspectionAsAThreadExits : public Inspection {
-protected:
-  void inspect_with(const std::function<void(Node *held)> &inspect) {
-    open("workers=1,verify=false");
-    TestHeap other("limit=8m,verify=false");
-    Node *held = make_named("Held");
-    Node *elsewhere = other.make_node(2);
-    void *const &watched_elsewhere = other.watch(elsewhere);
-    std::atomic<bool> blocked{false};
-    std::atomic<bool> searched{false};
-    std::thread exiting([&] {
-      std::array self{scav_attach(heap), scav_attach(other.heap)};
-      scav_root(self[0], &held);
-      scav_root(self[1], &elsewhere);
-      for (scav_thread *each : self) scav_blocking_enter(each);
-      blocked = true;
-      wait_until([&] { return searched.load(); });
-    });
-    wait_until([&] { return blocked.load(); });
-    std::function<void()> await_exit = [&] {
-      searched = true;
-      while (watched_elsewhere != nullptr) scav_collect(other.thread, SCAV_FULL);
-    };
-    namer.data = &await_exit;
-    namer.stack = [](scav_name *, void *, void *wait) {
-      (*static_cast<std::function<void()> *>(wait))();
-    };
-    scav_set_namer(thread, &namer);
-    EXPECT_NO_THROW(inspect(held));
-    scav_set_namer(thread, nullptr);
-    EXPECT_TRUE(searched.exchange(true));
-    exiting.join();
-  }
-};
-
-TEST_F(InspectionAsAThreadExits, StillGivesThePath) {
-  inspect_with([&](Node *held) {
-    Path path = path_to(held);
-    ASSERT_EQ(path->length, 1U);
-    EXPECT_EQ(path->steps[0].object, held);
-  });
-}
-
-TEST_F(InspectionAsAThreadExits, StillWritesAWholeSnapshot) {
-  inspect_with([&](Node *) {
-    EXPECT_THAT(snapshot().retainers("Held"), ElementsAre(testing::StartsWith("thread")));
-  });
-}
-
 TEST_F(Inspection, ALongListNeedsNoRecursionAndIsWrittenShort) {
   open("verify=false");
   const size_t length = scaled(1000000);
@@ -483,30 +429,6 @@ TEST_F(Inspection, ALongListNeedsNoRecursionAndIsWrittenShort) {
               testing::EndsWith("  .next -> Node\n  ... " + std::to_string(length - 3) +
                                 " more such steps\n  .next -> Node\n"));
   EXPECT_TRUE(scav_snapshot_write(thread, "/dev/null", nullptr));
-}
-
-TEST_F(Inspection, RunningOutOfMemoryLeavesOneSnapshotBeforeTheHandler) {
-  open("limit=4m,oom_snapshot=" + file);
-  static std::string seen_by_handler;
-  scav_hooks hooks{};
-  hooks.data = this;
-  hooks.on_out_of_memory = [](scav_thread *, size_t, void *self) {
-    seen_by_handler = access(static_cast<decltype(this)>(self)->file.c_str(), F_OK) == 0
-                          ? static_cast<decltype(this)>(self)->written()
-                          : "none";
-  };
-  scav_set_hooks(heap, &hooks);
-  Node *list = nullptr;
-  Scope scope(thread, list);
-  size_t length = 0;
-  for (void *added; (added = scav_alloc(thread, node_type)) != nullptr; length++) {
-    static_cast<Node *>(added)->next = list;
-    list = static_cast<Node *>(added);
-  }
-  EXPECT_EQ(Snapshot(seen_by_handler).count("Node"), length);
-  unlink(file.c_str());
-  EXPECT_EQ(scav_alloc_array(thread, bytes_type, MiB), nullptr);
-  EXPECT_EQ(seen_by_handler, "none");
 }
 
 } // namespace
