@@ -5,7 +5,7 @@
 #include "tasks/weak/fixed_point.h"
 
 // Scanning this many threads' stacks, which are cold, is worth a helper however little survives.
-enum { MANY_THREADS = 256 };
+enum { MANY_THREADS = 512 };
 
 static void begin_scavenge(collector *gc) {
   heap_spaces *spaces = &gc->heap->spaces;

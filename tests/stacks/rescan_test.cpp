@@ -69,6 +69,15 @@ TEST_F(Rescan, BlockedThreadsAddNothingToAScavenge) {
   EXPECT_EQ(stack_slots(collect(SCAV_YOUNG)), 0U);
 }
 
+TEST_F(Rescan, ManyThreadsToScanWakeAHelperThoughLittleSurvives) {
+  if (sanitized) GTEST_SKIP() << "threads are slow to start";
+  open("workers=2");
+  BlockedThreads threads(*this, 600, SCAV_RESCAN_IF_RUN);
+  EXPECT_GE(collect(SCAV_YOUNG).helpers_woken, 1U);
+  collect(SCAV_YOUNG);
+  EXPECT_EQ(collect(SCAV_YOUNG).helpers_woken, 0U);
+}
+
 TEST_F(Rescan, WithoutOptingInEveryStackIsScanned) {
   open();
   BlockedThreads threads(*this, 10, SCAV_RESCAN_ALWAYS);
