@@ -41,7 +41,6 @@ typedef struct mutator {
   uint64_t hash_state;
   pthread_t system_thread;
   pid_t system_id;
-  non_moving_buffer non_moving; // Starts zeroed, and is never retired.
 
   // Its share of the root stores, which the core does not know. Both are set on first use.
   struct thread_stores *stores;
@@ -65,6 +64,8 @@ typedef struct mutator {
 
   extent machine_stack; // Known only if it verifies.
   call_checks checks;
+
+  non_moving_buffer non_moving; // Starts zeroed, and is never retired.
 } mutator;
 
 static inline mutator *mutator_from(scav_thread *thread) { return (mutator *)thread; }
