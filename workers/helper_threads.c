@@ -7,36 +7,36 @@
 #include <stdio.h>
 
 // Whoever turns `asleep` off owes the sleeper exactly one post, unless it is the sleeper itself.
-static bool claim_sleeper(worker *sleeper) {
+static bool claim_sleeper(worker *self, worker *sleeper) {
   // Sequentially consistent, like announce_sleep: of a worker that announces and then reads
   // `active`, and one that zeroes `active` and then reads this, one sees the other.
   if (!__atomic_load_n(&sleeper->asleep, __ATOMIC_SEQ_CST) ||
-      !__atomic_exchange_n(&sleeper->asleep, false, __ATOMIC_SEQ_CST))
+      !POOL_WRITE(self, __atomic_exchange_n(&sleeper->asleep, false, __ATOMIC_SEQ_CST)))
     return false;
-  __atomic_sub_fetch(&sleeper->pool->sleepers, 1, __ATOMIC_RELAXED);
+  POOL_WRITE(self, __atomic_sub_fetch(&sleeper->pool->sleepers, 1, __ATOMIC_RELAXED));
   return true;
 }
 
 void announce_sleep(worker *self) {
-  __atomic_add_fetch(&self->pool->sleepers, 1, __ATOMIC_RELAXED);
+  POOL_WRITE(self, __atomic_add_fetch(&self->pool->sleepers, 1, __ATOMIC_RELAXED));
   // Pairs with claim_sleeper.
-  __atomic_store_n(&self->asleep, true, __ATOMIC_SEQ_CST);
+  POOL_WRITE(self, __atomic_store_n(&self->asleep, true, __ATOMIC_SEQ_CST));
 }
 
 void sleep_until_woken(worker *self) {
   // Worker 0 is the VM's thread: a signal may interrupt it, and it must not be cancelled here.
   int cancel_state = os_defer_cancellation();
-  while (sem_wait(&self->alarm) != 0) continue;
+  while (POOL_WRITE(self, sem_wait(&self->alarm)) != 0) continue;
   os_restore_cancellation(cancel_state);
 }
 
 void cancel_sleep(worker *self) {
-  if (!claim_sleeper(self)) sleep_until_woken(self);
+  if (!claim_sleeper(self, self)) sleep_until_woken(self);
 }
 
-bool wake_worker(worker *sleeper) {
-  if (!claim_sleeper(sleeper)) return false;
-  sem_post(&sleeper->alarm);
+bool wake_worker(worker *self, worker *sleeper) {
+  if (!claim_sleeper(self, sleeper)) return false;
+  POOL_WRITE(self, sem_post(&sleeper->alarm));
   return true;
 }
 
@@ -87,15 +87,14 @@ bool wake_one_worker(worker *self) {
   worker_pool *pool = self->pool;
   bool woke = false;
   for (size_t i = 0; i + 1 < pool->count && !woke && LOAD_RELAXED(&pool->sleepers) > 0; i++)
-    woke = wake_worker(&pool->workers[self->victims[i]]);
+    woke = wake_worker(self, &pool->workers[self->victims[i]]);
   woke = woke || (can_start_helper(pool) && start_helper(pool));
-  if (woke) __atomic_add_fetch(&pool->woken, 1, __ATOMIC_RELAXED);
+  if (woke) POOL_WRITE(self, __atomic_add_fetch(&pool->woken, 1, __ATOMIC_RELAXED));
   return woke;
 }
 
 bool helpers_are_asleep(const worker_pool *pool) {
-  return !LOAD_RELAXED(&pool->collecting) &&
-         LOAD_RELAXED(&pool->sleepers) + 1 == LOAD_RELAXED(&pool->started);
+  return !LOAD_RELAXED(&pool->collecting) && all_helpers_sleep(pool);
 }
 
 void forget_helpers(worker_pool *pool) {

@@ -11,23 +11,21 @@ enum {
   // In a virtual machine, waking an idle processor can cost the waker a hundred microseconds.
   // This much work takes about as long.
   WORDS_WORTH_WAKING = 128 << 10,
+  // One that is awake already costs only the traffic between caches.
+  WORDS_WORTH_SHARING = 32 << 10,
   LONGEST_WAKE_INTERVAL = 1 << 20,
   // A steal that led to less work than this cost its victim more than it saved.
   WORDS_WORTH_STEALING = 1024,
   FIRST_BACKOFF_NS = 2000,
   LONGEST_BACKOFF_NS = 256000,
-  SPIN_NS = 100000,
-  // Entering a round, leaving it, and counting itself as hungry and as no longer so.
-  WRITES_PER_VISIT = 4,
-  // The sleeper's flag, the count of sleepers and the semaphore, on both sides; and `woken`.
-  WRITES_PER_WAKE = 7
+  SPIN_NS = 100000
 };
 
 static size_t worker_bytes(size_t count) {
   return count * (sizeof(worker) + BOUNCE_BUFFER_BYTES + count * sizeof(uint16_t));
 }
 
-static void init_worker(worker_pool *pool, size_t index) {
+static void init_worker(worker_pool *pool, size_t index, bool exclusive_prefetch) {
   worker *self = &pool->workers[index];
   char *bounce_buffers = (char *)(pool->workers + pool->count);
   uint16_t *victim_lists = (uint16_t *)(bounce_buffers + pool->count * BOUNCE_BUFFER_BYTES);
@@ -43,7 +41,7 @@ static void init_worker(worker_pool *pool, size_t index) {
       self->victims[i - 1] = (uint16_t)((index + i) % pool->count);
   }
   work_stack_init(&self->stack, &pool->segments);
-  self->stack.prefetch.can_be_exclusive = has_exclusive_prefetch();
+  self->stack.prefetch.can_be_exclusive = exclusive_prefetch;
   sem_init(&self->alarm, 0, 0);
 }
 
@@ -62,7 +60,8 @@ bool worker_pool_init(worker_pool *pool, scav_heap *heap, size_t count, topology
     worker_pool_destroy(pool);
     return false;
   }
-  for (size_t i = 0; i < count; i++) init_worker(pool, i);
+  bool exclusive_prefetch = has_exclusive_prefetch();
+  for (size_t i = 0; i < count; i++) init_worker(pool, i, exclusive_prefetch);
   return true;
 }
 
@@ -76,6 +75,11 @@ void worker_pool_destroy(worker_pool *pool) {
 
 static bool is_large(const job *round) {
   return round->expected_words > (size_t)2 * WORDS_WORTH_WAKING;
+}
+
+// Tracing is left out: in a small graph, stealing and claiming cost more than a helper saves.
+static bool suits_idle_helper(const job *round) {
+  return round->expected_words > WORDS_WORTH_SHARING && !round->drain;
 }
 
 static void join_round(worker *self) {
@@ -96,19 +100,21 @@ static void join_round(worker *self) {
 }
 
 // Only worker 0 can find the round closed.
-static void open_round(worker_pool *pool) {
+static void open_round(worker *self) {
+  worker_pool *pool = self->pool;
   if (pool->opened) return;
   pool->opened = true;
   // Release: pairs with try_enter, and publishes the job and all that was done alone.
-  __atomic_store_n(&pool->active, 1, __ATOMIC_RELEASE);
+  POOL_WRITE(self, __atomic_store_n(&pool->active, 1, __ATOMIC_RELEASE));
 }
 
-static bool try_enter(worker_pool *pool) {
+static bool try_enter(worker *self) {
+  worker_pool *pool = self->pool;
   size_t active = LOAD_RELAXED(&pool->active);
   // Acquire: pairs with open_round, and with each `leave` since.
   while (active > 0)
-    if (__atomic_compare_exchange_n(&pool->active, &active, active + 1, true, __ATOMIC_ACQUIRE,
-                                    __ATOMIC_RELAXED))
+    if (POOL_WRITE(self, __atomic_compare_exchange_n(&pool->active, &active, active + 1, true,
+                                                     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)))
       return true;
   return false;
 }
@@ -116,11 +122,11 @@ static bool try_enter(worker_pool *pool) {
 // Publishes the worker's writes to whoever next finds itself alone, or the round over.
 static void leave(worker *self) {
   worker_pool *pool = self->pool;
-  self->figures.shared_writes += WRITES_PER_VISIT;
   fault_delay(&self->heap->faults);
   // Pairs with round_is_over, is_alone and try_enter; claim_sleeper says why it is this strong.
-  if (__atomic_sub_fetch(&pool->active, 1, __ATOMIC_SEQ_CST) == 0 && self->index != 0)
-    wake_worker(&pool->workers[0]);
+  if (POOL_WRITE(self, __atomic_sub_fetch(&pool->active, 1, __ATOMIC_SEQ_CST)) == 0 &&
+      self->index != 0)
+    wake_worker(self, &pool->workers[0]);
 }
 
 static bool round_is_over(const worker_pool *pool) {
@@ -189,13 +195,13 @@ static bool await_work(worker *self, uint64_t backoff_ns) {
   while (backoff_ns && !should_stop_waiting(self) && os_now_ns() < deadline) idle(pool);
 
   // Relaxed: a request that is missed only delays sharing.
-  __atomic_add_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
+  POOL_WRITE(self, __atomic_add_fetch(&pool->hungry, 1, __ATOMIC_RELAXED));
   bool entered = false;
   deadline += SPIN_NS;
-  while (!should_stop_waiting(self) && !(entered = work_is_on_offer(pool) && try_enter(pool)) &&
+  while (!should_stop_waiting(self) && !(entered = work_is_on_offer(pool) && try_enter(self)) &&
          os_now_ns() < deadline)
     idle(pool);
-  __atomic_sub_fetch(&pool->hungry, 1, __ATOMIC_RELAXED);
+  POOL_WRITE(self, __atomic_sub_fetch(&pool->hungry, 1, __ATOMIC_RELAXED));
   return entered;
 }
 
@@ -223,9 +229,8 @@ static void await_end_of_round(worker *self) {
 
 static void recruit(worker *self) {
   worker_pool *pool = self->pool;
-  open_round(pool);
+  open_round(self);
   if (LOAD_RELAXED(&pool->hungry) > 0 || !can_wake_worker(pool) || !wake_one_worker(self)) return;
-  self->figures.shared_writes += WRITES_PER_WAKE;
   // If helpers keep falling asleep, the work does not divide; so try ever less often.
   self->wake_at = self->words_done + self->wake_interval;
   self->wake_interval = min_size(2 * self->wake_interval, LONGEST_WAKE_INTERVAL);
@@ -240,10 +245,12 @@ void worker_pool_run(worker_pool *pool, const job *round) {
   STORE_RELAXED(&pool->unclaimed, round->parts);
   join_round(self);
   if (pool->count > 1 && pool->eager) {
-    open_round(pool);
+    open_round(self);
     for (size_t i = 1; i < pool->count && wake_one_worker(self); i++) continue;
   } else if (pool->count > 1 && is_large(round)) {
     recruit(self);
+  } else if (suits_idle_helper(round) && !all_helpers_sleep(pool)) {
+    open_round(self);
   }
   work(self);
   if (!pool->opened) return;
@@ -299,6 +306,8 @@ void worker_pool_end_collection(worker_pool *pool, scav_event *event,
     each->took_part = false;
     each->figures.shared_writes += each->stack.shared_writes;
     each->stack.shared_writes = 0;
+    if (LOAD_RELAXED(&each->pool_writes))
+      each->figures.shared_writes += __atomic_exchange_n(&each->pool_writes, 0, __ATOMIC_RELAXED);
     figures[each->index] = each->figures;
     for (size_t kind = 0; kind < SCAV_ROOT_KIND_COUNT; kind++)
       add_task_figures(&event->roots[kind], each->task_figures[kind]);

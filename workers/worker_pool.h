@@ -17,7 +17,7 @@
 
 typedef struct job {
   size_t parts;
-  size_t expected_words; // If this is large, a helper is woken before any work is done.
+  size_t expected_words; // Decides whether helpers are called on before any work is done.
   void *context;
   // Optional: readies a worker, before it first works in the round.
   void (*join)(worker *self, void *context);

@@ -12,23 +12,33 @@ void mark_bitmap_destroy(mark_bitmap *bitmap) {
   side_table_destroy(&bitmap->unscanned);
 }
 
-void mark_extent(const mark_bitmap *bitmap, extent range) {
-  for (address at = range.start; at < range.end; at = align_down(at, CELL_BYTES) + CELL_BYTES) {
-    uint64_t bits = mark_bits(at, min_size((range.end - at) / WORD_BYTES, CELL_WORDS));
-    if (bits == UINT64_MAX) {
-      STORE_RELAXED(mark_cell(bitmap, at), bits); // No other object has a bit here.
-    } else {
-      __atomic_fetch_or(mark_cell(bitmap, at), bits, __ATOMIC_RELAXED);
-    }
-  }
+static void mark_within_cell(const mark_bitmap *bitmap, extent range) {
+  if (extent_is_empty(range)) return;
+  __atomic_fetch_or(mark_cell(bitmap, range.start),
+                    mark_bits(range.start, extent_bytes(range) / WORD_BYTES), __ATOMIC_RELAXED);
 }
 
-static address next_differing(const mark_bitmap *bitmap, extent range, uint64_t background) {
-  for (address at = range.start; at < range.end; at = align_down(at, CELL_BYTES) + CELL_BYTES) {
-    uint64_t bits = (LOAD_RELAXED(mark_cell(bitmap, at)) ^ background) >> mark_index(at);
-    if (bits) return min_size(at + (size_t)WORD_BYTES * lowest_bit(bits), range.end);
-  }
-  return range.end;
+void mark_extent(const mark_bitmap *bitmap, extent range) {
+  address first_whole = min_size(align_up(range.start, CELL_BYTES), range.end);
+  address past_whole = max_size(align_down(range.end, CELL_BYTES), first_whole);
+  // The atomic instructions go first, or they would wait for the stores.
+  mark_within_cell(bitmap, (extent){range.start, first_whole});
+  mark_within_cell(bitmap, (extent){past_whole, range.end});
+  const uint64_t *end = mark_cell(bitmap, past_whole);
+  for (uint64_t *cell = mark_cell(bitmap, first_whole); cell < end; cell++)
+    STORE_RELAXED(cell, UINT64_MAX); // No other object has a bit here.
+}
+
+ALWAYS_INLINE address next_differing(const mark_bitmap *bitmap, extent range, uint64_t background) {
+  if (extent_is_empty(range)) return range.end;
+  const uint64_t *first = mark_cell(bitmap, range.start);
+  const uint64_t *last = mark_cell(bitmap, range.end - 1);
+  const uint64_t *cell = first;
+  uint64_t bits = (LOAD_RELAXED(cell) ^ background) & mark_bits(range.start, CELL_WORDS);
+  while (!bits && cell < last) bits = LOAD_RELAXED(++cell) ^ background;
+  if (!bits) return range.end;
+  address found = align_down(range.start, CELL_BYTES) + (size_t)(cell - first) * CELL_BYTES;
+  return min_size(found + (size_t)WORD_BYTES * lowest_bit(bits), range.end);
 }
 
 address next_marked(const mark_bitmap *bitmap, extent range) {

@@ -22,8 +22,8 @@ typedef struct compaction {
   size_t batch_start; // Index of the first part of the current round.
 
   extent targets; // References outside this range neither change nor need a card.
+  size_t moved_bytes;
   bool moves_old;
-  bool moves_anything;
   bool had_young_non_moving; // Such objects can refer to young ones without a card.
 } compaction;
 

@@ -16,6 +16,12 @@ static void scan_pending_task(worker *self, void *gc, size_t part) {
   marker_scan_pending(self, ((const collector *)gc)->blocks[part]);
 }
 
+// Nothing is known of what has been allocated since the last time. But if that is much, even its
+// side tables are work enough for a helper.
+static size_t expected_live_bytes(const collector *gc) {
+  return max_size(gc->heap->sizing.live_after_full, gc->event->before.used / 16);
+}
+
 static void mark_reachable_objects(collector *gc) {
   loaders_begin_marking(gc->heap);
   task_manager_enqueue_roots(&gc->tasks, gc->heap->roots, EXACT_ROOTS, false, scan_roots_task);
@@ -23,7 +29,7 @@ static void mark_reachable_objects(collector *gc) {
   end_phase(gc, SCAV_PHASE_PREPARE);
   round_plan plan = {.join = join_marking,
                      .drain = marker_drain,
-                     .expected_words = gc->heap->sizing.live_after_full / WORD_BYTES};
+                     .expected_words = expected_live_bytes(gc) / WORD_BYTES};
   trace_and_settle_weak_objects(gc, plan, scan_pending_task);
   loaders_end_marking(gc->heap);
 }
@@ -48,11 +54,12 @@ static void for_each_movable_block(const compaction *plan,
                                    void (*visit)(const break_table *, const mark_bitmap *,
                                                  address)) {
   block_task work[] = {{plan->old_before, visit}, {plan->young_before, visit}};
+  size_t cells = (extent_bytes(plan->old_before) + extent_bytes(plan->young_before)) / CELL_BYTES;
   for (size_t i = 0; i < sizeof work / sizeof *work; i++) {
     size_t parts = divide_up(extent_bytes(work[i].range), BLOCKS_PER_PART * BLOCK_BYTES);
     task_manager_enqueue(&plan->gc->tasks, (task){run_block_task, &work[i], parts, PLANNING_TASK});
   }
-  task_manager_run(&plan->gc->tasks, (round_plan){0});
+  task_manager_run(&plan->gc->tasks, (round_plan){.expected_words = cells});
 }
 
 static void sweep_and_plan(compaction *plan) {

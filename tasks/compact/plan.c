@@ -9,7 +9,7 @@ static bool is_dense(size_t live_bytes, extent source) {
 static void plan_move(compaction *plan, address block, address destination) {
   break_table_set_destination(&plan->spaces->breaks, block, destination);
   plan->targets.start = min_size(plan->targets.start, block);
-  plan->moves_anything = true;
+  plan->moved_bytes += region_live_bytes(&plan->spaces->breaks, block);
 }
 
 // Returns the end of old space's objects, and adds to `*kept_bytes` what they will occupy.
@@ -24,9 +24,7 @@ static address plan_old_space(compaction *plan, bool maximum, size_t *kept_bytes
     plan->blocks[plan->count++] = block;
     extent source = planned_source(plan, block);
     region_at(breaks, block)->gap_start = end;
-    bool in_place =
-        end == source.start && next_unmarked(&plan->spaces->marks, source) == end + live;
-    if (in_place) {
+    if (end == source.start && region_at(breaks, block)->solid) {
       end += live;
     } else if (region_at(breaks, block)->pinned || (!maximum && is_dense(live, source))) {
       // Of the gap below, only whole granules can be given back.

@@ -87,21 +87,29 @@ static void cover_dead(heap_spaces *spaces, extent dead) {
 
 // If only young objects move, the cards already say which old ones can refer to them.
 static bool needs_update(const compaction *plan, extent kept) {
-  if (plan->moves_old || kept.start >= plan->young_before.start) return plan->moves_anything;
-  if (plan->gc->heap->options.full_only) return plan->moves_anything;
+  if (plan->moves_old || kept.start >= plan->young_before.start) return plan->moved_bytes > 0;
+  if (plan->gc->heap->options.full_only) return plan->moved_bytes > 0;
   return card_table_next_dirty_block(&plan->spaces->cards, kept) != 0;
 }
 
 static void tidy_region(worker *self, const compaction *plan, address block) {
   extent rest = kept_extent(plan, block);
   bool update = needs_update(plan, rest);
+  size_t live = region_live_bytes(&plan->spaces->breaks, block);
   while (!extent_is_empty(rest)) {
     extent run = {next_marked(&plan->spaces->marks, rest), rest.end};
-    run.end = next_unmarked(&plan->spaces->marks, run);
+    if (extent_bytes(rest) > live) run.end = next_unmarked(&plan->spaces->marks, run);
+    live -= extent_bytes(run);
     if (run.start > rest.start) cover_dead(plan->spaces, (extent){rest.start, run.start});
     if (update) update_objects(self, run);
     rest.start = run.end;
   }
+}
+
+// Roughly. Of a region that stays among others that do, little but the marks is read.
+static size_t words_of_work(const compaction *plan, address block) {
+  size_t words = region_at(&plan->spaces->breaks, block)->marked_words;
+  return plan->moves_old || planned_destination(plan, block) ? words : words / CELL_WORDS;
 }
 
 static void compact_task(worker *self, void *context, size_t part) {
@@ -113,8 +121,7 @@ static void compact_task(worker *self, void *context, size_t part) {
   } else {
     tidy_region(self, plan, block);
   }
-  size_t live_words = region_live_bytes(&plan->spaces->breaks, block) / WORD_BYTES;
-  worker_poll(self, plan->moves_anything ? live_words : live_words / CELL_WORDS);
+  worker_poll(self, words_of_work(plan, block));
 }
 
 // Commits for as many regions as fit, but at least one. Returns the index after the last.
@@ -161,9 +168,12 @@ static void compact_space(compaction *plan, size_t end_index, address *end) {
   while (plan->batch_start < end_index) {
     size_t batch_end = commit_batch(plan, end_index);
     size_t parts = batch_end - plan->batch_start;
+    round_plan round = {.join = join_update, .context = plan};
+    for (size_t i = plan->batch_start; i < batch_end; i++)
+      round.expected_words += words_of_work(plan, plan->blocks[i]);
     spaces_unlock(spaces);
     task_manager_enqueue(&plan->gc->tasks, (task){compact_task, plan, parts, COMPACTION_TASK});
-    task_manager_run(&plan->gc->tasks, (round_plan){.join = join_update, .context = plan});
+    task_manager_run(&plan->gc->tasks, round);
     spaces_lock(spaces);
     for (; plan->batch_start < batch_end; plan->batch_start++)
       finish_region(plan, plan->blocks[plan->batch_start], end);

@@ -95,8 +95,10 @@ void update_roots(compaction *plan) {
   task_manager_run(&gc->tasks, updating);
 
   task_manager_enqueue_roots(&gc->tasks, roots, EXACT_ROOTS, false, scan_roots_task);
-  size_t blocks =
-      divide_up(extent_bytes(non_moving_used_range(&plan->spaces->non_moving)), BLOCK_BYTES);
+  size_t bytes = extent_bytes(non_moving_used_range(&plan->spaces->non_moving));
+  size_t blocks = divide_up(bytes, BLOCK_BYTES);
+  // The space may hold no reference. But a helper that is called for nothing will be needed next.
+  updating.expected_words = min_size(bytes, plan->moved_bytes) / WORD_BYTES;
   task_manager_enqueue(&gc->tasks, (task){update_non_moving_task, plan, blocks, NON_MOVING_TASK});
   task_manager_run(&gc->tasks, updating);
   end_phase(gc, SCAV_PHASE_COMPACT);
@@ -116,7 +118,7 @@ static void join_settling(worker *self, void *context) {
 }
 
 void settle_plain_roots(compaction *plan) {
-  if (!plan->moves_anything) return;
+  if (plan->moved_bytes == 0) return;
   collector *gc = plan->gc;
   task_manager_enqueue_roots(&gc->tasks, gc->heap->roots, PLAIN_ROOTS, false, scan_roots_task);
   task_manager_run(&gc->tasks, (round_plan){.join = join_settling});
