@@ -158,13 +158,28 @@ NOINLINE static address update_unusual(worker *self, object_run *run, address ob
   return end;
 }
 
+// Where the next object starts is a chain of dependent loads. A branch that expects the type of the
+// last array takes one load out of it.
+typedef struct shape_cache {
+  const shape *shapes;
+  size_t array_type;
+  shape array_shape;
+} shape_cache;
+
+ALWAYS_INLINE shape shape_of_array(shape_cache *cache, address object) {
+  size_t type = header_type(*header_of(object));
+  if (UNLIKELY(type != cache->array_type))
+    *cache = (shape_cache){cache->shapes, type, LOAD_RELAXED(&cache->shapes[type])};
+  return cache->array_shape;
+}
+
 // Returns the end of the object whose chunk starts at `start`.
-ALWAYS_INLINE address update_object(worker *self, update_loop *loop, const shape *shapes,
+ALWAYS_INLINE address update_object(worker *self, update_loop *loop, shape_cache *cache,
                                     object_run *run, address start) {
   word first = *word_at(start);
   if (!(first & SCAV_SIZE_WORD_TAG)) {
     address object = start + WORD_BYTES;
-    shape packed = shapes[header_type(first)];
+    shape packed = cache->shapes[header_type(first)];
     switch (shape_form(packed)) {
     case SHAPE_GENERAL: return update_unusual(self, run, object);
     case 1: return note_tiny_struct(loop, object, packed, 1);
@@ -179,7 +194,7 @@ ALWAYS_INLINE address update_object(worker *self, update_loop *loop, const shape
     }
   }
   address object = start + (size_t)2 * WORD_BYTES;
-  shape packed = shapes[header_type(*header_of(object))];
+  shape packed = shape_of_array(cache, object);
   if (packed == SHAPE_GENERAL) return update_unusual(self, run, object);
   address end = object + array_payload_bytes(packed, object_length(object));
   if (shape_form(packed) == SHAPE_REFERENCE_ARRAY) {
@@ -222,14 +237,14 @@ NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, packer *rea
 // Goes by the steps of the block offset table: each turn ends with the object that covers one.
 ALWAYS_INLINE void update_run_as(scav_encoding_kind kind, worker *self, object_run *run) {
   update_loop loop = begin_updates(kind, self);
-  const shape *shapes = loop.spaces->types->shapes;
+  shape_cache cache = {.shapes = loop.spaces->types->shapes};
   const address *enough = loop.noted + BATCH_SLOTS + LEAD_SLOTS;
   extent last = {0, run->place.start};
   while (last.end < run->place.end) {
     address step = align_up(last.end, OFFSET_STEP_BYTES);
     await_words(run, step + PACKED_AHEAD_BYTES);
     address stop = min_size(step + 1, run->place.end);
-    do last = (extent){last.end, update_object(self, &loop, shapes, run, last.end)};
+    do last = (extent){last.end, update_object(self, &loop, &cache, run, last.end)};
     while (last.end < stop);
     if (run->origins.place && last.end > step)
       block_offset_table_append(&loop.spaces->offsets, last);
