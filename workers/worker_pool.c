@@ -17,7 +17,7 @@ enum {
   // A steal that led to less work than this cost its victim more than it saved.
   WORDS_WORTH_STEALING = 1024,
   FIRST_BACKOFF_NS = 2000,
-  LONGEST_BACKOFF_NS = 256000,
+  LONGEST_BACKOFF_NS = 512000,
   SPIN_NS = 100000
 };
 
@@ -188,20 +188,24 @@ static void idle(const worker_pool *pool) {
   }
 }
 
-// Spins, at first without asking for work. Returns true once it has entered a round that has some.
-static bool await_work(worker *self, uint64_t backoff_ns) {
-  worker_pool *pool = self->pool;
-  uint64_t deadline = os_now_ns() + backoff_ns;
-  while (backoff_ns && !should_stop_waiting(self) && os_now_ns() < deadline) idle(pool);
+// Spins for at most `patience_ns`. Returns true once it has entered a round that has work.
+static bool watch_for_work(worker *self, uint64_t patience_ns) {
+  for (uint64_t deadline = os_now_ns() + patience_ns; !should_stop_waiting(self);
+       idle(self->pool)) {
+    if (work_is_on_offer(self->pool) && try_enter(self)) return true;
+    if (os_now_ns() >= deadline) break;
+  }
+  return false;
+}
 
+// The same, at first without asking anybody to share. It still takes what is on offer: a segment
+// that stays published makes its owner use atomic instructions, and a new round has parts.
+static bool await_work(worker *self, uint64_t backoff_ns) {
+  if (backoff_ns && watch_for_work(self, backoff_ns)) return true;
   // Relaxed: a request that is missed only delays sharing.
-  POOL_WRITE(self, __atomic_add_fetch(&pool->hungry, 1, __ATOMIC_RELAXED));
-  bool entered = false;
-  deadline += SPIN_NS;
-  while (!should_stop_waiting(self) && !(entered = work_is_on_offer(pool) && try_enter(self)) &&
-         os_now_ns() < deadline)
-    idle(pool);
-  POOL_WRITE(self, __atomic_sub_fetch(&pool->hungry, 1, __ATOMIC_RELAXED));
+  POOL_WRITE(self, __atomic_add_fetch(&self->pool->hungry, 1, __ATOMIC_RELAXED));
+  bool entered = watch_for_work(self, SPIN_NS);
+  POOL_WRITE(self, __atomic_sub_fetch(&self->pool->hungry, 1, __ATOMIC_RELAXED));
   return entered;
 }
 
@@ -209,7 +213,7 @@ void help_while_needed(worker *self) {
   for (uint64_t backoff_ns = 0; await_work(self, backoff_ns);) {
     bool worthwhile = work(self) >= WORDS_WORTH_STEALING || self->pool->eager;
     leave(self);
-    backoff_ns = worthwhile ? 0 : clamp_size(2 * backoff_ns, FIRST_BACKOFF_NS, LONGEST_BACKOFF_NS);
+    backoff_ns = worthwhile ? 0 : clamp_size(4 * backoff_ns, FIRST_BACKOFF_NS, LONGEST_BACKOFF_NS);
   }
 }
 

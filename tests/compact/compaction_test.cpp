@@ -198,6 +198,19 @@ TEST_F(Compaction, SweepingCoalescesTheNonMovingSpace) {
   }
 }
 
+// Each task is claimed by one write, and a round that is shared is also opened and left.
+TEST_F(Compaction, OnlySharedRoundsWriteToThePoolBeyondTheirClaims) {
+  auto further_writes = [&](const char *workers) {
+    open(workers);
+    Node *list = make_list(1);
+    Scope scope(thread, list);
+    const scav_worker_figures first = collect(SCAV_FULL).per_worker[0];
+    return first.shared_writes - first.tasks;
+  };
+  EXPECT_EQ(further_writes("workers=2"), 0U);
+  EXPECT_GE(further_writes("workers=2,wake_all"), 2 * 4U); // To mark, count, slide and reset.
+}
+
 using PastFourGiB = HeapTest;
 
 TEST_F(PastFourGiB, AnArrayIsAllocatedHashedScannedAndWalked) {
