@@ -73,12 +73,39 @@ abstract class NodeGraphs extends Workload {
     }
   }
 
-  static final class Shuffled extends NodeGraphs {
-    private static final int DEAD_LENGTH = 32;
-    private final boolean randomEdges;
+  /** The indices of a node's targets in a table of all nodes. Any past its end means null. */
+  enum Wiring {
+    BY_LEVELS,
+    AT_RANDOM,
+    IN_ORDER,
+    AS_RING;
 
-    Shuffled(boolean randomEdges) {
-      this.randomEdges = randomEdges;
+    int left(Builder builder, int index) {
+      if (this == BY_LEVELS) return 2 * index + 1;
+      if (this == AT_RANDOM) return builder.random.below(builder.size);
+      if (this == AS_RING) return (index + builder.size - 1) % builder.size;
+      int half = (index & -index) / 2;
+      return half > 0 ? index - half : builder.size;
+    }
+
+    int right(Builder builder, int index) {
+      if (this == BY_LEVELS) return 2 * index + 2;
+      if (this == AT_RANDOM) return builder.random.below(builder.size);
+      if (this == AS_RING) return (index + 1) % builder.size;
+      int step = index == 0 ? 1 << 30 : (index & -index) / 2;
+      while (step > 0 && index + step >= builder.size) step /= 2;
+      return step > 0 ? index + step : builder.size;
+    }
+  }
+
+  static final class Wired extends NodeGraphs {
+    private static final int DEAD_LENGTH = 32;
+    private final Wiring wiring;
+    private final boolean scattered;
+
+    Wired(Wiring wiring, boolean scattered) {
+      this.wiring = wiring;
+      this.scattered = scattered;
     }
 
     @Override
@@ -87,23 +114,27 @@ abstract class NodeGraphs extends Workload {
       Node[] nodes = new Node[count];
       for (int i = 0; i < count; i++) {
         nodes[i] = builder.newNode(i);
-        Builder.newGarbage(DEAD_LENGTH);
+        if (scattered) Builder.newGarbage(DEAD_LENGTH);
       }
-      for (int i = count - 1; i > 0; i--) {
-        int other = builder.random.below(i + 1);
-        Node swapped = nodes[i];
-        nodes[i] = nodes[other];
-        nodes[other] = swapped;
-      }
+      if (scattered) shuffle(builder, nodes);
       for (int i = 0; i < count; i++) {
-        int left = randomEdges ? builder.random.below(count) : 2 * i + 1;
-        int right = randomEdges ? builder.random.below(count) : 2 * i + 2;
+        int left = wiring.left(builder, i);
+        int right = wiring.right(builder, i);
         if (left < count) nodes[i].left = nodes[left];
         if (right < count) nodes[i].right = nodes[right];
       }
       builder.graph = nodes[0];
       // A collector that takes a large array for old would keep every node alive through it.
       Arrays.fill(nodes, null);
+    }
+
+    private static void shuffle(Builder builder, Node[] nodes) {
+      for (int i = nodes.length - 1; i > 0; i--) {
+        int other = builder.random.below(i + 1);
+        Node swapped = nodes[i];
+        nodes[i] = nodes[other];
+        nodes[other] = swapped;
+      }
     }
   }
 

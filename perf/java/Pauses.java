@@ -34,9 +34,15 @@ public final class Pauses {
       case "lists":
         return new NodeGraphs.Lists();
       case "scattered":
-        return new NodeGraphs.Shuffled(false);
+        return new NodeGraphs.Wired(NodeGraphs.Wiring.BY_LEVELS, true);
       case "graph":
-        return new NodeGraphs.Shuffled(true);
+        return new NodeGraphs.Wired(NodeGraphs.Wiring.AT_RANDOM, true);
+      case "levels":
+        return new NodeGraphs.Wired(NodeGraphs.Wiring.BY_LEVELS, false);
+      case "in-order":
+        return new NodeGraphs.Wired(NodeGraphs.Wiring.IN_ORDER, false);
+      case "ring":
+        return new NodeGraphs.Wired(NodeGraphs.Wiring.AS_RING, false);
       case "map":
       case "promote":
         return new MapGraph();

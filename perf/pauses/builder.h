@@ -85,10 +85,11 @@ typedef struct pause_workload {
 
 static inline void do_nothing(builder *self) { (void)self; }
 
-extern const pause_workload tree_workload, bottom_up_workload, list_workload, lists_workload,
-    scattered_workload, graph_workload, map_workload, wide_workload, custom_workload,
-    bytes_workload, small_old_workload, large_old_workload, cards_sparse_workload,
-    cards_dense_workload, cards_objects_workload, promote_workload, strings_workload,
-    blocked_first_workload, blocked_later_workload, deep_first_workload, deep_later_workload;
+extern const pause_workload tree_workload, bottom_up_workload, in_order_workload, levels_workload,
+    list_workload, ring_workload, lists_workload, scattered_workload, graph_workload, map_workload,
+    wide_workload, custom_workload, bytes_workload, small_old_workload, large_old_workload,
+    cards_sparse_workload, cards_dense_workload, cards_objects_workload, promote_workload,
+    strings_workload, blocked_first_workload, blocked_later_workload, deep_first_workload,
+    deep_later_workload;
 
 #endif

@@ -1,11 +1,11 @@
-// The graphs of nodes: tree, custom, bottom-up, list, lists, scattered and graph.
+// The graphs that are made of nodes alone.
 #include "common/figures.h"
 #include "pauses/builder.h"
 
 #include <stdlib.h>
 
-enum { NODE_BYTES = 32, DEAD_LENGTH = 32, SCATTERED_BYTES = NODE_BYTES + 16 + DEAD_LENGTH + 8 };
-enum { LIST_COUNT = 64 };
+enum { NODE_BYTES = 32, DEAD_LENGTH = 32, LIST_COUNT = 64 };
+enum { WIRED_BYTES = NODE_BYTES + 8, SCATTERED_BYTES = WIRED_BYTES + 16 + DEAD_LENGTH };
 
 // `length` is that of a custom object, or 0.
 static node *build_subtree(builder *self, size_t index, scav_type type, size_t length) {
@@ -71,26 +71,61 @@ static void build_lists(builder *self) {
   }
 }
 
-static void build_shuffled(builder *self, bool random_edges) {
+// The indices of a node's targets in a table of all nodes. Any past the table's end means null.
+typedef struct edges {
+  size_t left;
+  size_t right;
+} edges;
+
+typedef edges (*wiring)(builder *self, size_t index);
+
+static edges wire_by_levels(builder *self, size_t index) {
+  (void)self;
+  return (edges){2 * index + 1, 2 * index + 2};
+}
+
+static edges wire_at_random(builder *self, size_t index) {
+  (void)index;
+  size_t left = random_below(&self->random, self->size);
+  return (edges){left, random_below(&self->random, self->size)};
+}
+
+// A search tree over the indices, whose root is the right child of node 0.
+static edges wire_in_order(builder *self, size_t index) {
+  size_t half = index == 0 ? (size_t)1 << 30 : (index & -index) / 2;
+  size_t step = half;
+  while (step > 0 && index + step >= self->size) step /= 2;
+  return (edges){index > 0 && half > 0 ? index - half : self->size,
+                 step > 0 ? index + step : self->size};
+}
+
+static edges wire_as_ring(builder *self, size_t index) {
+  return (edges){(index + self->size - 1) % self->size, (index + 1) % self->size};
+}
+
+static void shuffle(builder *self, node **nodes) {
+  for (size_t i = self->size - 1; i > 0; i--) {
+    size_t other = random_below(&self->random, i + 1);
+    node *swapped = nodes[i];
+    SCAV_ASSIGN(self->thread, nodes[i], nodes[other]);
+    SCAV_ASSIGN(self->thread, nodes[other], swapped);
+  }
+}
+
+static void build_wired(builder *self, wiring wire, bool scattered) {
   scav_thread *thread = self->thread;
   size_t count = self->size;
   node **nodes = new_live(self, self->references_type, count);
   scav_scope scope = SCAV_ROOTS(thread, nodes);
   for (size_t i = 0; i < count; i++) {
     SCAV_ASSIGN(thread, nodes[i], new_node(self, i));
-    new_garbage(self, DEAD_LENGTH);
+    if (scattered) new_garbage(self, DEAD_LENGTH);
   }
-  for (size_t i = count - 1; i > 0; i--) {
-    size_t other = random_below(&self->random, i + 1);
-    node *swapped = nodes[i];
-    SCAV_ASSIGN(thread, nodes[i], nodes[other]);
-    SCAV_ASSIGN(thread, nodes[other], swapped);
-  }
+  if (scattered) shuffle(self, nodes);
   for (size_t i = 0; i < count; i++) {
-    size_t left = random_edges ? random_below(&self->random, count) : 2 * i + 1;
-    size_t right = random_edges ? random_below(&self->random, count) : 2 * i + 2;
-    if (left < count) SCAV_SET(thread, nodes[i], left, nodes[left]);
-    if (right < count) SCAV_SET(thread, nodes[i], right, nodes[right]);
+    edges to = wire(self, i);
+    if (to.left < count) SCAV_SET(thread, nodes[i], left, nodes[to.left]);
+    if (to.right < count) SCAV_SET(thread, nodes[i], right, nodes[to.right]);
   }
   self->graph = nodes[0];
   // A collector that takes a large array for old would keep every node alive through it.
@@ -98,8 +133,11 @@ static void build_shuffled(builder *self, bool random_edges) {
   scav_scope_leave(thread, scope);
 }
 
-static void build_scattered(builder *self) { build_shuffled(self, false); }
-static void build_graph(builder *self) { build_shuffled(self, true); }
+static void build_scattered(builder *self) { build_wired(self, wire_by_levels, true); }
+static void build_graph(builder *self) { build_wired(self, wire_at_random, true); }
+static void build_levels(builder *self) { build_wired(self, wire_by_levels, false); }
+static void build_in_order(builder *self) { build_wired(self, wire_in_order, false); }
+static void build_ring(builder *self) { build_wired(self, wire_as_ring, false); }
 
 // Breadth first. Values are distinct and below the size, so they name the nodes.
 typedef struct node_walk {
@@ -139,17 +177,21 @@ static void walk_lists(const builder *self, census *found) {
   walk_from(self, found, self->graph, LIST_COUNT);
 }
 
-const pause_workload tree_workload = {.name = "tree",
-                                      .allocated_bytes = NODE_BYTES,
-                                      .live_bytes = NODE_BYTES,
-                                      .build = build_tree,
-                                      .walk = walk_nodes};
+#define NODE_WORKLOAD(label, builds, bytes_per_node)                                               \
+  {                                                                                                \
+    .name = (label), .allocated_bytes = (bytes_per_node), .live_bytes = NODE_BYTES,                \
+    .build = (builds), .walk = walk_nodes                                                          \
+  }
 
-const pause_workload bottom_up_workload = {.name = "bottom-up",
-                                           .allocated_bytes = NODE_BYTES,
-                                           .live_bytes = NODE_BYTES,
-                                           .build = build_bottom_up,
-                                           .walk = walk_nodes};
+const pause_workload tree_workload = NODE_WORKLOAD("tree", build_tree, NODE_BYTES);
+const pause_workload bottom_up_workload = NODE_WORKLOAD("bottom-up", build_bottom_up, NODE_BYTES);
+const pause_workload in_order_workload = NODE_WORKLOAD("in-order", build_in_order, WIRED_BYTES);
+const pause_workload levels_workload = NODE_WORKLOAD("levels", build_levels, WIRED_BYTES);
+const pause_workload list_workload = NODE_WORKLOAD("list", build_list, NODE_BYTES);
+const pause_workload ring_workload = NODE_WORKLOAD("ring", build_ring, WIRED_BYTES);
+const pause_workload scattered_workload =
+    NODE_WORKLOAD("scattered", build_scattered, SCATTERED_BYTES);
+const pause_workload graph_workload = NODE_WORKLOAD("graph", build_graph, SCATTERED_BYTES);
 
 const pause_workload custom_workload = {.name = "custom",
                                         .allocated_bytes = NODE_BYTES + 8,
@@ -158,26 +200,8 @@ const pause_workload custom_workload = {.name = "custom",
                                         .build = build_custom,
                                         .walk = walk_nodes};
 
-const pause_workload list_workload = {.name = "list",
-                                      .allocated_bytes = NODE_BYTES,
-                                      .live_bytes = NODE_BYTES,
-                                      .build = build_list,
-                                      .walk = walk_nodes};
-
 const pause_workload lists_workload = {.name = "lists",
                                        .allocated_bytes = NODE_BYTES,
                                        .live_bytes = NODE_BYTES,
                                        .build = build_lists,
                                        .walk = walk_lists};
-
-const pause_workload scattered_workload = {.name = "scattered",
-                                           .allocated_bytes = SCATTERED_BYTES,
-                                           .live_bytes = NODE_BYTES,
-                                           .build = build_scattered,
-                                           .walk = walk_nodes};
-
-const pause_workload graph_workload = {.name = "graph",
-                                       .allocated_bytes = SCATTERED_BYTES,
-                                       .live_bytes = NODE_BYTES,
-                                       .build = build_graph,
-                                       .walk = walk_nodes};

@@ -11,12 +11,12 @@ enum { DEFAULT_SIZE = 1 << 21, DEFAULT_REPEATS = 7 };
 
 // A new workload needs an entry here, and a twin in perf/java/Pauses.java.
 static const pause_workload *const workloads[] = {
-    &tree_workload,         &bottom_up_workload,     &list_workload,          &lists_workload,
-    &scattered_workload,    &graph_workload,         &map_workload,           &wide_workload,
-    &custom_workload,       &bytes_workload,         &small_old_workload,     &large_old_workload,
-    &cards_sparse_workload, &cards_dense_workload,   &cards_objects_workload, &promote_workload,
-    &strings_workload,      &blocked_first_workload, &blocked_later_workload, &deep_first_workload,
-    &deep_later_workload};
+    &tree_workload,          &bottom_up_workload,     &in_order_workload,   &levels_workload,
+    &list_workload,          &lists_workload,         &ring_workload,       &scattered_workload,
+    &graph_workload,         &map_workload,           &wide_workload,       &custom_workload,
+    &bytes_workload,         &small_old_workload,     &large_old_workload,  &cards_sparse_workload,
+    &cards_dense_workload,   &cards_objects_workload, &promote_workload,    &strings_workload,
+    &blocked_first_workload, &blocked_later_workload, &deep_first_workload, &deep_later_workload};
 
 enum { KIND_COUNT = FULL_COMPACT + 1, MOST_ROWS = COUNT_OF(workloads) * KIND_COUNT };
 
@@ -52,7 +52,8 @@ bool is_pause_workload(const char *name) {
 void print_pause_help(void) {
   printf(
       "\nPauses (every workload and variant, unless some are named):\n"
-      "  young, full   tree, bottom-up, list, lists, scattered, graph, map, wide, custom, bytes\n"
+      "  young, full   tree, bottom-up, in-order, levels, list, lists, ring, scattered, graph,\n"
+      "                map, wide, custom, bytes\n"
       "  young only    empty, cards-sparse, cards-dense, cards-objects, promote, stacks, strings\n"
       "  variants      full: fresh, half-dead, compact; empty: small-old, large-old;\n"
       "                stacks: blocked-first, blocked-later, deep-first, deep-later\n");
