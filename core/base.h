@@ -66,11 +66,18 @@ static inline size_t subtract_or_zero(size_t a, size_t b) { return a > b ? a - b
 static inline unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline unsigned highest_bit(uint64_t bits) { return 63 - (unsigned)__builtin_clzll(bits); }
 
+// `value`, about which the compiler then knows nothing.
+ALWAYS_INLINE uintptr_t opaque(uintptr_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+
 // All ones or zero, hidden from the compiler so that it cannot turn its uses back into a branch.
-ALWAYS_INLINE uintptr_t mask_if(bool condition) {
-  uintptr_t mask = -(uintptr_t)condition;
-  __asm__("" : "+r"(mask));
-  return mask;
+ALWAYS_INLINE uintptr_t mask_if(bool condition) { return opaque(-(uintptr_t)condition); }
+
+// Knowing a bound on the size, gcc would use a string instruction that is slow to start.
+ALWAYS_INLINE void copy_long(address to, address from, size_t bytes) {
+  __builtin_memcpy(word_at(to), word_at(from), opaque(bytes));
 }
 
 // Fetches the lines of `bytes` bytes, in parallel.

@@ -77,8 +77,8 @@ ALWAYS_INLINE step resume(copy_loop *loop, size_t words) {
 ALWAYS_INLINE void update_slot(const copy_loop *loop, address slot, address copy) {
   const promotion_manager *manager = manager_of(loop);
   redirect_slot(&manager->filter, loop->kind, slot, copy);
-  if (UNLIKELY(slot < manager->young_start) && copy >= manager->young_start &&
-      slot >= manager->heap_start)
+  if (LIKELY(slot >= manager->young_start)) return;
+  if (copy >= manager->young_start && slot >= manager->heap_start)
     scav_mark_card(manager->cards, manager->card_summary, slot);
 }
 
@@ -94,8 +94,21 @@ ALWAYS_INLINE void push_if_young(copy_loop *loop, address slot, scav_value value
   if (accepts(loop, value)) *loop->trace.top++ = (work_entry){slot, object_in(loop, value)};
 }
 
+ALWAYS_INLINE void put_back(copy_loop *loop, candidate from) {
+  *loop->trace.top++ = (work_entry){from.slot, from.object};
+}
+
 ALWAYS_INLINE bool has_room(const copy_loop *loop, size_t bytes) {
   return LIKELY(loop->top + bytes <= loop->end);
+}
+
+// What only the next poll stands in the way of waits for it, and so keeps its turn in the walk.
+ALWAYS_INLINE step lack_room(copy_loop *loop, candidate from, size_t bytes) {
+  if (loop->top + bytes > manager_of(loop)->run.buffer->end ||
+      bytes > words_per_poll(loop->trace.self) * WORD_BYTES)
+    return NEEDS_HELP;
+  put_back(loop, from);
+  return STOP;
 }
 
 // Claims the object, writes the copy's header and updates the slot. Returns the copy, whose payload
@@ -111,7 +124,7 @@ ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_byt
     word expected = from.header;
     if (UNLIKELY(!claim_object(from.object, &expected, copy + HEADER_FORWARDED))) {
       self->figures.lost_claims++;
-      *loop->trace.top++ = (work_entry){from.slot, from.object};
+      put_back(loop, from);
       return 0;
     }
   }
@@ -132,7 +145,7 @@ ALWAYS_INLINE address forward(copy_loop *loop, candidate from, size_t prefix_byt
 
 // For at least one word. The moves may overlap, so that short copies need no loop.
 ALWAYS_INLINE void copy_words(address to, address from, size_t bytes) {
-  if (bytes <= 32) {
+  if (LIKELY(bytes <= 32)) {
     size_t middle = align_down(bytes / 2, WORD_BYTES);
     size_t before_middle = align_down((bytes - 1) / 2, WORD_BYTES);
     *word_at(to) = *word_at(from);
@@ -146,15 +159,14 @@ ALWAYS_INLINE void copy_words(address to, address from, size_t bytes) {
     memcpy(word_at(to), word_at(from), 64);
     memcpy(word_at(to + bytes - 64), word_at(from + bytes - 64), 64);
   } else {
-    __asm__(""
-            : "+r"(bytes)); // Knowing a bound, gcc would use an instruction that is slow to start.
-    memcpy(word_at(to), word_at(from), bytes);
+    copy_long(to, from, bytes);
   }
 }
 
 // `words` is a constant, so this unrolls. Slots are pushed last first, to be popped in order.
 ALWAYS_INLINE step copy_tiny_struct(copy_loop *loop, candidate from, size_t words) {
-  if (!has_room(loop, (words + 1) * WORD_BYTES)) return NEEDS_HELP;
+  if (!has_room(loop, (words + 1) * WORD_BYTES))
+    return lack_room(loop, from, (words + 1) * WORD_BYTES);
   address copy = forward(loop, from, WORD_BYTES, words * WORD_BYTES);
   if (!copy) return GO_ON;
   work_entry *pushed = loop->trace.top;
@@ -179,25 +191,20 @@ ALWAYS_INLINE void push_fields(copy_loop *loop, address object, address copy, ui
   }
 }
 
-ALWAYS_INLINE void fill_wide(copy_loop *loop) {
-  save_stack(&loop->trace);
-  fill_wide_copies(loop->trace.self);
-  (void)restore_stack(&loop->trace);
-}
-
-// Among wide ones, a sparse struct joins the batch too: choosing would cost more than it saves.
 ALWAYS_INLINE step copy_wide_struct(copy_loop *loop, candidate from) {
   size_t bytes = (size_t)shape_form(from.packed) * WORD_BYTES;
-  if (!has_room(loop, WORD_BYTES + bytes)) return NEEDS_HELP;
+  if (!has_room(loop, WORD_BYTES + bytes)) return lack_room(loop, from, WORD_BYTES + bytes);
   address copy = forward(loop, from, WORD_BYTES, bytes);
-  if (copy && manager_of(loop)->wide.count == 0 && is_sparse_struct(from.packed)) {
+  if (!copy) return GO_ON;
+  if (!joins_batch(&loop->trace, from.packed)) {
     work_entry *pushed = loop->trace.top;
     copy_words(copy, from.object, bytes);
     push_fields(loop, from.object, copy, struct_references(from.packed));
     prefer_neighbour(&loop->trace, pushed, (extent){from.object, from.object + bytes});
-  } else if (copy && wide_copies_add(&manager_of(loop)->wide,
-                                     (unfilled_copy){from.object, copy, from.packed}))
-    fill_wide(loop);
+  } else {
+    prefetch_struct(copy + KIB, from.packed);
+    add_to_batch(&loop->trace, (wide_struct){from.object, copy, from.packed}, scavenge_wide_batch);
+  }
   return GO_ON;
 }
 
@@ -216,19 +223,19 @@ ALWAYS_INLINE void push_elements(copy_loop *loop, address object, address copy, 
 }
 
 // Pushes the reported slots that lie in the new copy, which nobody can have updated yet.
-ALWAYS_INLINE step scan_custom(copy_loop *loop, word header, extent copy) {
+ALWAYS_INLINE step scan_custom(copy_loop *loop, candidate from, extent copy) {
   worker *self = loop->trace.self;
   visitor *visit = &self->field_visitor;
   suspend(loop);
-  begin_custom_visit(visit, manager_of(loop)->types[header_type(header)], copy.start);
-  work_entry *top = self->stack.top;
-  scav_reported_slot *report = visit->head.next;
-  for (; report != visit->batch && extent_holds(copy, (address)report[-1].slot); report--)
-    *top++ = (work_entry){(address)report[-1].slot, object_in(loop, report[-1].value)};
-  visit->head.next = report;
-  self->stack.top = top;
-  if (UNLIKELY(end_custom_visit(visit))) spaces_remember(&self->heap->spaces, copy.start);
-  step next = resume(loop, 0);
+  begin_custom_visit(visit, manager_of(loop)->types[header_type(from.header)], copy.start);
+  step next = GO_ON;
+  extent original = {from.object, from.object + extent_bytes(copy)};
+  if (LIKELY(push_reports(&loop->trace, loop->kind, original, copy))) {
+    if (!loop->alone) lease_resume(&manager_of(loop)->lease);
+  } else {
+    if (end_custom_visit(visit)) spaces_remember(&self->heap->spaces, copy.start);
+    next = resume(loop, 0);
+  }
   // A callback may report more slots than its object has words.
   return LIKELY(loop->trace.top <= self->stack.limit) ? next : STOP;
 }
@@ -236,13 +243,15 @@ ALWAYS_INLINE step scan_custom(copy_loop *loop, word header, extent copy) {
 // Arrays, and custom objects.
 ALWAYS_INLINE step copy_sized(copy_loop *loop, candidate from, unsigned form) {
   size_t length = object_length(from.object);
+  expect_size_words(&loop->trace.self->stack.prefetch);
   size_t bytes = array_payload_bytes(from.packed, length);
-  if (!has_room(loop, (size_t)2 * WORD_BYTES + bytes)) return NEEDS_HELP;
+  if (!has_room(loop, (size_t)2 * WORD_BYTES + bytes))
+    return lack_room(loop, from, (size_t)2 * WORD_BYTES + bytes);
   address copy = forward(loop, from, (size_t)2 * WORD_BYTES, bytes);
   if (!copy) return GO_ON;
   word_at(copy)[-2] = size_word(length);
   copy_words(copy, from.object, bytes);
-  if (form == SHAPE_CUSTOM) return scan_custom(loop, from.header, (extent){copy, copy + bytes});
+  if (form == SHAPE_CUSTOM) return scan_custom(loop, from, (extent){copy, copy + bytes});
   if (form == SHAPE_REFERENCE_ARRAY) push_elements(loop, from.object, copy, from.packed);
   if (UNLIKELY(array_references(from.packed)))
     push_fields(loop, from.object, copy, array_references(from.packed));
@@ -251,7 +260,7 @@ ALWAYS_INLINE step copy_sized(copy_loop *loop, candidate from, unsigned form) {
 
 ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
   candidate from = {entry.slot, entry.object, load_header(entry.object), 0, false};
-  if ((from.header & (HEADER_FLAGS | HEADER_AGE_MASK)) != loop->age) {
+  if (UNLIKELY((from.header & (HEADER_FLAGS | HEADER_AGE_MASK)) != loop->age)) {
     if (from.header & HEADER_FORWARDED) {
       update_slot(loop, from.slot, forwardee(from.header));
       return GO_ON;
@@ -268,7 +277,7 @@ ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
   from.exclusive = loop->alone || lease_covers(lease, from.object);
   if (!from.exclusive && UNLIKELY(!block_is_shared(lease, from.object))) {
     lease_enter_block(lease, from.object);
-    *loop->trace.top++ = entry; // Its header may have changed meanwhile.
+    put_back(loop, from); // Its header may have changed meanwhile.
     return GO_ON;
   }
   from.packed = manager_of(loop)->shapes[header_type(from.header)];
@@ -282,7 +291,7 @@ ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
   case 6: return copy_tiny_struct(loop, from, 6);
   case SHAPE_RAW_ARRAY: return copy_sized(loop, from, SHAPE_RAW_ARRAY);
   case SHAPE_REFERENCE_ARRAY: return copy_sized(loop, from, SHAPE_REFERENCE_ARRAY);
-  case SHAPE_CUSTOM: return copy_sized(loop, from, SHAPE_CUSTOM);
+  case SHAPE_CUSTOM: from.packed = custom_shape(); return copy_sized(loop, from, SHAPE_CUSTOM);
   default: return copy_wide_struct(loop, from);
   }
 }
@@ -323,14 +332,14 @@ ALWAYS_INLINE void copy_some_as(scav_encoding_kind kind, worker *self, bool alon
     if (LIKELY(form == PLAIN_ENTRY)) {
       next = scavenge_entry(&loop, entry);
     } else if (form == NO_ENTRY) {
-      next = self->promotion.wide.count > 0 ? GO_ON : STOP;
-      if (next == GO_ON) fill_wide(&loop);
+      next = self->wide.count > 0 ? GO_ON : STOP;
+      finish_batch(&loop.trace, scavenge_wide_batch);
     } else {
       next = is_unscanned_entry(entry) ? NEEDS_HELP : scan_range(&loop, entry_range(entry));
     }
     if (UNLIKELY(next == NEEDS_HELP)) next = get_help(&loop, entry);
   }
-  if (self->promotion.wide.count > 0) fill_wide(&loop);
+  finish_batch(&loop.trace, scavenge_wide_batch);
   suspend(&loop);
   settle_copy_run(&self->promotion);
 }

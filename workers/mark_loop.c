@@ -4,13 +4,6 @@
 #include "workers/marker.h"
 #include "workers/trace_loop.h"
 
-enum { WIDE_QUEUE = 8 };
-
-typedef struct wide_struct {
-  address object;
-  uint64_t references;
-} wide_struct;
-
 typedef struct mark_loop {
   trace_loop trace;
   scav_encoding_kind kind; // Constant in one specialisation, like `alone`.
@@ -23,10 +16,7 @@ typedef struct mark_loop {
   uint64_t *cell;
   uint64_t *no_cell; // Stands in for `cell` while there is none.
   uint64_t marks;
-  uint64_t written;  // Those that the bitmap is known to have.
-  wide_struct *wide; // A queue of those that are marked but not yet scanned.
-  unsigned wide_in;
-  unsigned wide_out;
+  uint64_t written; // Those that the bitmap is known to have.
   size_t objects;
   ptrdiff_t words_left; // Until the next poll.
 } mark_loop;
@@ -49,7 +39,7 @@ ALWAYS_INLINE void read_marks(mark_loop *loop) {
 
 ALWAYS_INLINE void move_to_cell(mark_loop *loop, address at) {
   uint64_t *cell = mark_cell(&loop->bitmap, at);
-  if (cell == loop->cell) return;
+  if (LIKELY(cell == loop->cell)) return;
   write_marks(loop);
   loop->cell = cell;
   read_marks(loop);
@@ -98,39 +88,21 @@ ALWAYS_INLINE bool mark_tiny_struct(mark_loop *loop, address object, shape packe
   return true;
 }
 
-// The many fields of a wide object mostly refer to marked ones, in a pattern that no branch
-// predictor learns. So this drops those, and has no branch but the loop's.
-ALWAYS_INLINE void push_unmarked(mark_loop *loop, address object, uint64_t references) {
-  for (; references; references &= references - 1) {
-    scav_value value = word_at(object)[lowest_bit(references)];
-    address accepted = mask_if(scav_filter_accepts_as(filter_of(loop), loop->kind, value));
-    address target =
-        object + ((scav_decode_as(filter_of(loop), loop->kind, value) - object) & accepted);
-    *loop->trace.top = (work_entry){0, target};
-    loop->trace.top += accepted & !is_marked(&loop->bitmap, target - WORD_BYTES);
-  }
+ALWAYS_INLINE void push_fields(mark_loop *loop, address object, uint64_t references) {
+  for (; references; references ^= (uint64_t)1 << highest_bit(references))
+    push_if_reference(loop, word_at(object)[highest_bit(references)]);
 }
 
-ALWAYS_INLINE void scan_oldest_wide(mark_loop *loop) {
-  wide_struct wide = loop->wide[loop->wide_out++ % WIDE_QUEUE];
-  push_unmarked(loop, wide.object, wide.references);
-}
-
-// Only its first lines were prefetched, so it is scanned once the rest has had time to arrive.
 ALWAYS_INLINE bool mark_wide_struct(mark_loop *loop, address object, shape packed) {
   if (!mark_words(loop, object - WORD_BYTES, shape_form(packed) + 1)) return false;
-  if (loop->wide_in == loop->wide_out && is_sparse_struct(packed)) {
+  if (!joins_batch(&loop->trace, packed)) {
     work_entry *pushed = loop->trace.top;
-    for (uint64_t fields = struct_references(packed); fields;
-         fields ^= (uint64_t)1 << highest_bit(fields))
-      push_if_reference(loop, word_at(object)[highest_bit(fields)]);
+    push_fields(loop, object, struct_references(packed));
     prefer_neighbour(&loop->trace, pushed,
                      (extent){object, object + (size_t)shape_form(packed) * WORD_BYTES});
-    return true;
+  } else {
+    add_to_batch(&loop->trace, (wide_struct){object, object, packed}, mark_wide_batch);
   }
-  prefetch_struct(object, packed);
-  if (loop->wide_in - loop->wide_out == WIDE_QUEUE) scan_oldest_wide(loop);
-  loop->wide[loop->wide_in++ % WIDE_QUEUE] = (wide_struct){object, struct_references(packed)};
   return true;
 }
 
@@ -141,37 +113,37 @@ ALWAYS_INLINE size_t sized_words(address object, shape packed) {
 ALWAYS_INLINE bool mark_sized(mark_loop *loop, address object, shape packed) {
   address start = object - (size_t)2 * WORD_BYTES;
   move_to_cell(loop, start);
+  expect_size_words(&loop->trace.self->stack.prefetch);
   return mark_words(loop, start, sized_words(object, packed));
 }
 
 // A callback's reports reach the bitmap only if the stack overflows, and marks that are still
 // gathered then cost a second scan at worst. But a plain store must not undo what was marked.
-ALWAYS_INLINE void scan_custom(mark_loop *loop, address object, word header) {
+ALWAYS_INLINE void scan_custom(mark_loop *loop, extent object, word header) {
   worker *self = loop->trace.self;
   visitor *visit = &self->field_visitor;
   if (loop->alone) write_marks(loop);
   save_stack(&loop->trace);
-  begin_custom_visit(visit, loop->types[header_type(header)], object);
-  bool unshared = restore_stack(&loop->trace);
-  for (const scav_reported_slot *report = visit->head.next; report != visit->batch; report--)
-    *loop->trace.top++ =
-        (work_entry){0, scav_decode_as(filter_of(loop), loop->kind, report[-1].value)};
-  visit->head.next = visit->batch;
-  end_custom_visit(visit);
-  if (UNLIKELY(!unshared || loop->trace.top > self->stack.limit)) {
-    if (!loop->alone) write_marks(loop);
-    loop->words_left = 0;
-    loop->cell = loop->no_cell;
+  begin_custom_visit(visit, loop->types[header_type(header)], object.start);
+  if (UNLIKELY(!push_reports(&loop->trace, loop->kind, object, (extent){0, UINTPTR_MAX}))) {
+    end_custom_visit(visit);
+    if (!restore_stack(&loop->trace)) loop->words_left = 0;
+    if (loop->alone) {
+      loop->cell = loop->no_cell;
+      read_marks(loop);
+    }
   }
-  if (loop->alone) read_marks(loop);
+  if (UNLIKELY(loop->trace.top > self->stack.limit)) loop->words_left = 0;
 }
 
 // Two workers may scan one plain object, but a callback must have its object to itself.
-ALWAYS_INLINE bool mark_custom(mark_loop *loop, address object, word header, shape packed) {
+ALWAYS_INLINE bool mark_custom(mark_loop *loop, address object, word header) {
+  shape packed = custom_shape();
+  extent payload = {object, object + array_payload_bytes(packed, object_length(object))};
   if (!suits_hot_loop(object - (size_t)2 * WORD_BYTES, sized_words(object, packed))) return false;
   if (loop->alone || try_mark(&loop->bitmap, object - WORD_BYTES)) {
     mark_sized(loop, object, packed);
-    scan_custom(loop, object, header);
+    scan_custom(loop, payload, header);
   }
   return true;
 }
@@ -184,7 +156,7 @@ ALWAYS_INLINE bool mark_array(mark_loop *loop, address object, shape packed) {
     push_slots(loop, slots);
     prefer_neighbour(&loop->trace, pushed, (extent){object, slots.end});
   }
-  push_unmarked(loop, object, array_references(packed));
+  push_fields(loop, object, array_references(packed));
   return true;
 }
 
@@ -195,7 +167,7 @@ ALWAYS_INLINE bool mark_and_scan(mark_loop *loop, address object) {
   shape packed = LOAD_RELAXED(&loop->shapes[header_type(header)]); // See type_owner.h.
   switch (shape_form(packed)) {
   case SHAPE_GENERAL: return false;
-  case SHAPE_CUSTOM: return mark_custom(loop, object, header, packed);
+  case SHAPE_CUSTOM: return mark_custom(loop, object, header);
   case 1: return mark_tiny_struct(loop, object, packed, 1);
   case 2: return mark_tiny_struct(loop, object, packed, 2);
   case 3: return mark_tiny_struct(loop, object, packed, 3);
@@ -222,7 +194,6 @@ ALWAYS_INLINE void mark_object(mark_loop *loop, address object) {
 
 ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool alone) {
   uint64_t no_cell = 0;
-  wide_struct wide[WIDE_QUEUE];
   mark_loop loop = {.trace = begin_loop(self),
                     .kind = kind,
                     .alone = alone,
@@ -231,7 +202,6 @@ ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool al
                     .types = self->heap->types.infos,
                     .cell = &no_cell,
                     .no_cell = &no_cell,
-                    .wide = wide,
                     .words_left = (ptrdiff_t)words_per_poll(self)};
   while (loop.words_left > 0) {
     work_entry entry;
@@ -239,15 +209,15 @@ ALWAYS_INLINE size_t mark_some_as(scav_encoding_kind kind, worker *self, bool al
     if (LIKELY(form == PLAIN_ENTRY)) {
       mark_object(&loop, entry.object);
     } else if (form == NO_ENTRY) {
-      if (loop.wide_in == loop.wide_out) break;
-      scan_oldest_wide(&loop);
+      if (self->wide.count == 0) break;
+      finish_batch(&loop.trace, mark_wide_batch);
     } else {
       push_slots(&loop, split_range(&loop.trace.top, entry_range(entry)));
       loop.words_left -= RANGE_CHUNK_SLOTS + 64;
     }
   }
   write_marks(&loop);
-  while (loop.wide_in != loop.wide_out) scan_oldest_wide(&loop);
+  finish_batch(&loop.trace, mark_wide_batch);
   self->figures.objects += loop.objects;
   save_stack(&loop.trace);
   size_t words = words_per_poll(self) - (size_t)loop.words_left;

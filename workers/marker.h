@@ -1,5 +1,6 @@
 // The marker is a worker's half of the first phase of a full collection. It uses the same stack and
-// ring as a scavenge; its entries name objects that may not be marked yet, and have no slot.
+// ring as a scavenge; its entries name objects that may not be marked yet, and their slots are
+// unused.
 //
 // Two markers may now and then both scan a plain object, which does no harm, and spares each an
 // atomic instruction for every object. Whatever has a callback is claimed exactly.

@@ -15,8 +15,9 @@
 #include "core/object/visitor.h"
 #include "core/space/sizing.h"
 #include "workers/block_lease.h"
-#include "workers/wide_copies.h"
 #include "workers/work_stack.h"
+
+typedef struct worker worker;
 
 typedef struct promotion_buffer {
   address top;
@@ -60,7 +61,6 @@ typedef struct promotion_manager {
   size_t stayed_bytes; // In young space.
   address set_aside;   // Unscanned copies, linked through the first word of their originals.
   age_table copied;
-  wide_copies wide;
 } promotion_manager;
 
 // Readies the worker for a round of a scavenge, and its root visitor for strong roots.

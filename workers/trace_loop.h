@@ -5,9 +5,7 @@
 #include "core/os/processor.h"
 #include "workers/worker.h"
 
-enum { NEARBY_BYTES = 512, STREAM_AHEAD_BYTES = 4096, SHALLOW_ENTRIES = 256 };
-
-enum { LEAST_SPAN_BYTES = 32, MOST_SPAN_BYTES = 160, ALL_BACKWARDS = 4 };
+enum { NEARBY_BYTES = 512, SHALLOW_ENTRIES = 256 };
 
 // The work stack, held in registers.
 typedef struct trace_loop {
@@ -26,31 +24,9 @@ ALWAYS_INLINE size_t words_per_poll(const worker *self) {
   return (size_t)(self->stack.limit - self->stack.entries);
 }
 
-ALWAYS_INLINE bool is_within_reach(address object, address other) {
-  return object - other + NEARBY_BYTES < (size_t)2 * NEARBY_BYTES;
-}
-
-// Fits the prefetches to the `words` of work since the last poll.
-//
-// A far object tends to bring a cluster of near ones with it. Prefetches span as much as clusters
-// have lately been long, on the side where they lay: less stalls, and more wastes bandwidth. If
-// nearly every object was near the one before, the walk is a stream, and runs ahead of itself.
+// After a loop that did `words` of work.
 ALWAYS_INLINE void adapt_prefetches(work_stack *stack, size_t words) {
-  prefetch_plan *plan = &stack->prefetch;
-  size_t cluster_bytes = words * WORD_BYTES / max_size(stack->ring_in - plan->ring_in, 1);
-  if (stack->previous != plan->landing && is_within_reach(stack->previous, plan->landing))
-    plan->backwards = stack->previous < plan->landing ? min_size(plan->backwards + 1, ALL_BACKWARDS)
-                                                      : subtract_or_zero(plan->backwards, 1);
-  size_t span = clamp_size(cluster_bytes, LEAST_SPAN_BYTES, MOST_SPAN_BYTES);
-  size_t before = (span - LEAST_SPAN_BYTES) * plan->backwards / ALL_BACKWARDS;
-  plan->first = -(ptrdiff_t)(before + WORD_BYTES);
-  plan->middle = plan->first + (ptrdiff_t)span / 2;
-  plan->last = plan->first + (ptrdiff_t)span - 1;
-  plan->ahead = cluster_bytes < 512                ? 0
-                : stack->previous > plan->previous ? STREAM_AHEAD_BYTES
-                                                   : -STREAM_AHEAD_BYTES;
-  plan->ring_in = stack->ring_in;
-  plan->previous = stack->previous;
+  prefetch_plan_adapt(&stack->prefetch, (walk_position){stack->previous, stack->ring_in}, words);
 }
 
 // Out-of-line code uses the stack in memory, so calls to it go between these two.
@@ -65,10 +41,34 @@ ALWAYS_INLINE bool restore_stack(trace_loop *loop) {
   return !loop->self->stack.has_offloaded;
 }
 
+ALWAYS_INLINE void finish_batch(trace_loop *loop, void (*finish)(worker *)) {
+  if (loop->self->wide.count == 0) return;
+  save_stack(loop);
+  finish(loop->self);
+  (void)restore_stack(loop);
+}
+
+// Among wide ones, a sparse struct joins the batch too: choosing would cost more than it saves.
+ALWAYS_INLINE bool joins_batch(const trace_loop *loop, shape packed) {
+  return loop->self->wide.count > 0 || !is_sparse_struct(packed);
+}
+
+ALWAYS_INLINE void add_to_batch(trace_loop *loop, wide_struct added, void (*finish)(worker *)) {
+  wide_batch *batch = &loop->self->wide;
+  if (batch->count < WIDE_LOOKAHEAD) prefetch_struct(added.object, added.packed);
+  batch->structs[batch->count++] = added;
+  if (batch->count == WIDE_BATCH) finish_batch(loop, finish);
+}
+
 // Whether `object` is so close to the one just handled that its line is loaded or on its way.
 // Such an entry skips the ring, so that a structure laid out in order is also walked in order.
 ALWAYS_INLINE bool is_nearby(const trace_loop *loop, address object) {
-  return is_within_reach(object, loop->previous);
+  return object - loop->previous + NEARBY_BYTES < (size_t)2 * NEARBY_BYTES;
+}
+
+// By words: one wide load could not take its value from the two stores of a recent push.
+ALWAYS_INLINE work_entry load_entry(const work_entry *from) {
+  return (work_entry){opaque(from->slot), opaque(from->object)};
 }
 
 // Fields are followed in order, which walks a structure built from its root as it lies in memory.
@@ -79,15 +79,41 @@ ALWAYS_INLINE void prefer_neighbour(trace_loop *loop, work_entry *pushed, extent
   work_entry *first = loop->top - 1;
   if (first <= pushed) return;
   address lowest = object.start - NEARBY_BYTES;
-  if (LIKELY(pushed->object - lowest > object.end + WORD_BYTES - lowest) ||
+  address highest = object.end + (size_t)2 * WORD_BYTES;
+  if (LIKELY(pushed->object - lowest > highest - lowest) ||
       (first->object > pushed->object && first->object < object.start) ||
       first > loop->self->stack.entries + SHALLOW_ENTRIES)
     return;
   for (; pushed < first; pushed++, first--) {
-    work_entry last = *pushed;
-    *pushed = *first;
+    work_entry last = load_entry(pushed);
+    *pushed = load_entry(first);
     *first = last;
   }
+}
+
+// After the callback of the custom object that was at `original`: pushes the batched slots, last
+// first, while they lie `within`. Returns whether that was all there was to the visit, which is
+// then over. If not, the stack is the one in memory, and end_custom_visit does the rest.
+ALWAYS_INLINE bool push_reports(trace_loop *loop, scav_encoding_kind kind, extent original,
+                                extent within) {
+  visitor *visit = &loop->self->field_visitor;
+  const scav_filter *filter = &visit->head.filter;
+  if (UNLIKELY(visit->called_ops)) return false;
+  work_entry *pushed = loop->top;
+  for (scav_reported_slot *end = visit->head.next; end != visit->batch; end--) {
+    scav_reported_slot report = end[-1];
+    if (UNLIKELY(!extent_holds(within, (address)report.slot))) {
+      visit->head.next = end;
+      save_stack(loop);
+      return false;
+    }
+    if (scav_has_pointer_tag(filter, kind, report.value))
+      *loop->top++ = (work_entry){(address)report.slot, scav_decode_as(filter, kind, report.value)};
+  }
+  visit->head.next = visit->batch;
+  visit->custom_owner = 0;
+  prefer_neighbour(loop, pushed, original);
+  return true;
 }
 
 // Puts `*entry` in the ring. If that was full, returns true with its oldest entry instead.
@@ -114,6 +140,16 @@ ALWAYS_INLINE bool wants_ownership(const trace_loop *loop, bool alone) {
   return !alone && LIKELY(loop->self->stack.prefetch.can_be_exclusive);
 }
 
+ALWAYS_INLINE void prefetch_around(const prefetch_plan *plan, address object, bool exclusive) {
+  address last = object + (address)plan->last;
+  address line = object + (address)plan->first;
+  do {
+    prefetch_to_write(line, exclusive);
+    line += CACHE_LINE_BYTES;
+  } while (UNLIKELY(line < last));
+  prefetch_to_write(last, exclusive);
+}
+
 typedef enum entry_form { PLAIN_ENTRY, OTHER_ENTRY, NO_ENTRY } entry_form;
 
 // Takes the next entry to handle. A far object is prefetched, with what will be written for it: its
@@ -126,7 +162,7 @@ ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const m
   bool owns_objects = exclusive && !marks;
   for (;;) {
     *entry = *--loop->top;
-    if (is_nearby(loop, entry->object)) {
+    if (LIKELY(is_nearby(loop, entry->object))) {
       prefetch_to_write(entry->object + (address)plan->ahead, owns_objects);
       break;
     }
@@ -136,10 +172,7 @@ ALWAYS_INLINE entry_form next_entry(trace_loop *loop, work_entry *entry, const m
       if (!take_from_ring(stack, entry)) return NO_ENTRY;
       break;
     }
-    prefetch_to_write(entry->object - WORD_BYTES, owns_objects);
-    prefetch_to_write(entry->object + (address)plan->first, owns_objects);
-    prefetch_to_write(entry->object + (address)plan->middle, owns_objects);
-    prefetch_to_write(entry->object + (address)plan->last, owns_objects);
+    prefetch_around(plan, entry->object, owns_objects);
     prefetch_to_write(marks ? (address)mark_cell(marks, entry->object) : entry->slot, exclusive);
     if (pass_through_ring(stack, entry)) break;
   }

@@ -83,6 +83,7 @@ void work_stack_init(work_stack *stack, segment_pool *pool) {
   stack->limit = stack->entries + pool->private_entries;
   stack->pool = pool;
   stack->ring_in = stack->ring_out = 0;
+  prefetch_plan_init(&stack->prefetch);
   pthread_mutex_init(&stack->lock, NULL);
   stack->newest = stack->oldest = NULL;
   stack->published = 0;

@@ -10,6 +10,7 @@
 #define WORKERS_WORK_STACK_H
 
 #include "core/space/spaces.h"
+#include "workers/prefetch_plan.h"
 
 #include <pthread.h>
 
@@ -50,20 +51,6 @@ typedef struct segment_pool {
   // Segments that can be stolen, on all stacks. Only a hint for idle workers, so it is relaxed.
   _Alignas(CACHE_LINE_BYTES) size_t published;
 } segment_pool;
-
-typedef struct prefetch_plan {
-  // What is prefetched around a far object, as offsets from it.
-  ptrdiff_t first;
-  ptrdiff_t middle;
-  ptrdiff_t last;
-  ptrdiff_t ahead;  // From a near one.
-  address landing;  // The far object that left the ring last.
-  size_t backwards; // Rises when a poll finds the walk below that one, and falls when above.
-  bool can_be_exclusive;
-  // The stack's own, at the last poll.
-  address previous;
-  unsigned ring_in;
-} prefetch_plan;
 
 typedef struct work_stack {
   work_entry *top;

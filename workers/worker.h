@@ -5,6 +5,7 @@
 #include "core/object/visitor.h"
 #include "workers/promotion_manager.h"
 #include "workers/weak_tracer.h"
+#include "workers/wide_batch.h"
 #include "workers/work_stack.h"
 
 #include <scav/events.h>
@@ -37,6 +38,7 @@ struct worker {
   // A task may be in the middle of a root scan when the worker scans an object.
   visitor root_visitor;
   visitor field_visitor;
+  wide_batch wide;
 
   void *bounce_buffer;
   uint16_t *victims; // The other workers, nearest first.

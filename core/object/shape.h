@@ -39,18 +39,12 @@ static inline bool is_sparse_struct(shape packed) {
   return (rest | (shape_form(packed) > 16)) == 0;
 }
 
-// Prefetches a wide struct's payload past its first line. A fixed count needs no branch.
-ALWAYS_INLINE void prefetch_struct(address object, shape packed) {
-  size_t last_byte = (size_t)shape_form(packed) * WORD_BYTES - 1;
-#pragma GCC unroll 8
-  for (size_t line = 1; line <= 5; line++)
-    __builtin_prefetch(word_at(object + min_size(line * CACHE_LINE_BYTES, last_byte)));
-}
-
 static inline shape array_shape(unsigned form, size_t fixed_words, size_t element_bytes,
                                 uint64_t references) {
   return references << 32 | element_bytes << 16 | fixed_words << 8 | form;
 }
+// That of every custom type; as a constant, it spares hot loops the sums.
+static inline shape custom_shape(void) { return array_shape(SHAPE_CUSTOM, 0, 1, 0); }
 static inline size_t array_fixed_words(shape packed) { return (packed >> 8) & 0xff; }
 static inline size_t array_element_bytes(shape packed) { return (packed >> 16) & 0xffff; }
 static inline uint64_t array_references(shape packed) { return packed >> 32; }

@@ -21,6 +21,7 @@ void visitor_init(visitor *self, const visitor_ops *ops, scav_heap *heap, extent
 static traced trace(visitor *self, address object) {
   traced result = self->ops->trace(self, object);
   self->saw_young |= result.young;
+  self->called_ops = true;
   return result;
 }
 
@@ -40,10 +41,21 @@ bool visitor_trace_slot(visitor *self, scav_reported_slot report) {
   return young;
 }
 
+// Leaves only references in the batch, and returns their number.
+static size_t drop_immediates(visitor *self) {
+  if (self->heap->options.encoding.kind == SCAV_PLAIN)
+    return (size_t)(self->head.next - self->batch);
+  size_t count = 0;
+  for (const scav_reported_slot *report = self->batch; report != self->head.next; report++)
+    if (scav_filter_accepts(&self->head.filter, report->value)) self->batch[count++] = *report;
+  return count;
+}
+
 void scav_visitor_flush(scav_visitor *head) {
   visitor *self = visitor_from(head);
-  size_t count = (size_t)(head->next - self->batch);
+  size_t count = drop_immediates(self);
   head->next = self->batch;
+  self->called_ops = true;
   if (self->ops->take_slots) {
     self->ops->take_slots(self, self->batch, count);
     return;
@@ -55,16 +67,17 @@ void scav_visit_range(scav_visitor *head, void *first_slot, size_t count) {
   visitor *self = visitor_from(head);
   scav_slot *slots = first_slot;
   head->slots_seen += count;
-  if (count >= LONG_RANGE_SLOTS && self->ops->take_range &&
-      self->ops->take_range(self, (extent){(address)slots, (address)(slots + count)}))
-    return;
+  if (count >= LONG_RANGE_SLOTS && self->ops->take_range) {
+    self->called_ops = true;
+    if (self->ops->take_range(self, (extent){(address)slots, (address)(slots + count)})) return;
+  }
   // Not scav_visit_slot, which would reload the filter after each of its stores.
   const scav_filter filter = head->filter;
   for (size_t i = 0; i < count; i++) {
     scav_value value = LOAD_RELAXED(&slots[i]);
     if (!scav_filter_accepts(&filter, value)) continue;
-    if (head->next == head->end) scav_visitor_flush(head);
     *head->next++ = (scav_reported_slot){&slots[i], value};
+    if (head->next == head->end) scav_visitor_flush(head);
   }
 }
 

@@ -41,7 +41,9 @@ struct visitor {
   bool tenures; // A source sets this to have what it traces at once promoted, whatever its age.
   address custom_owner;    // The custom object whose callback is running, or zero.
   bool saw_young;          // Set whenever `trace` finds its object still young.
+  bool called_ops;         // Set whenever `ops` get work, which may change their owner's state.
   const char *young_fault; // A source sets this to have the verifier refuse young targets.
+  // Never full. Values have been tested for their address, but not yet for their tag.
   scav_reported_slot batch[VISITOR_BATCH];
 };
 
@@ -68,7 +70,7 @@ void visit_fields(visitor *self, const type_info *type, address object, extent w
 // itself.
 ALWAYS_INLINE void begin_custom_visit(visitor *self, const type_info *type, address object) {
   self->custom_owner = object;
-  self->saw_young = false;
+  self->saw_young = self->called_ops = false;
   type->scan((void *)object, &self->head);
 }
 

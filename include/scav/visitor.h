@@ -32,11 +32,13 @@ SCAV_API void scav_visitor_flush(scav_visitor *visitor);
 SCAV_INLINE void scav_visit_slot(scav_visitor *visitor, void *slot) {
   scav_value value = __atomic_load_n((scav_slot *)slot, __ATOMIC_RELAXED);
   visitor->slots_seen++;
-  if (!scav_filter_accepts(&visitor->filter, value)) return;
-  if (SCAV_UNLIKELY(visitor->next == visitor->end)) scav_visitor_flush(visitor);
+  // The library tests the tag later, in code that knows the encoding.
+  uintptr_t target = scav_decode_as(&visitor->filter, SCAV_NAN_BOXED, value);
+  if (target - visitor->filter.start >= visitor->filter.size) return;
   scav_reported_slot *report = visitor->next++;
   report->slot = (scav_slot *)slot;
   report->value = value;
+  if (SCAV_UNLIKELY(report + 1 == visitor->end)) scav_visitor_flush(visitor);
 }
 
 // The same for `count` adjacent slots.

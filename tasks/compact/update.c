@@ -108,7 +108,9 @@ ALWAYS_INLINE void update_custom(const update_loop *loop, visitor *visit, addres
   begin_custom_visit(visit, type_of(loop->spaces->types, object), object);
   const scav_reported_slot *end = visit->head.next;
   for (const scav_reported_slot *report = visit->head.next = visit->batch; report != end; report++)
-    if (update_reference(loop, (address)report->slot, report->value)) visit->saw_young = true;
+    if (scav_has_pointer_tag(&loop->filter, loop->kind, report->value) &&
+        update_reference(loop, (address)report->slot, report->value))
+      visit->saw_young = true;
   if (end_custom_visit(visit)) spaces_remember(loop->spaces, object);
 }
 

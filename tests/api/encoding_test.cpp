@@ -1,29 +1,51 @@
 // scav/encoding.h: which values are references, and that their tags are kept.
 #include "tests/support/test_heap.h"
 
+#include <array>
+
 namespace {
 
 class Encodings : public BothKindsTest {
 protected:
-  // Puts an object's address plus `tag` in a root, a young object and an old one.
+  // Objects whose first word is a slot, one for each way in which the hot loops find slots.
+  std::vector<scav_value *> make_holders() {
+    scav_type_spec custom{};
+    custom.name = "custom";
+    custom.layout = SCAV_CUSTOM;
+    custom.scan = [](void *object, scav_visitor *visitor) { scav_visit_slot(visitor, object); };
+    const std::array<size_t, 6> offsets{0, 8, 16, 24, 32, 40};
+    scav_type wide = scav_struct_type(heap, "wide", 160, 8, offsets.data(), offsets.size());
+    void *array = make_array(1);
+    return {static_cast<scav_value *>(array), static_cast<scav_value *>(scav_alloc(thread, wide)),
+            static_cast<scav_value *>(
+                scav_alloc_array(thread, scav_type_register(heap, &custom, nullptr), 8))};
+  }
+
+  void root_all(std::vector<scav_value *> &holders) {
+    for (scav_value *&holder : holders) scav_root_pointer(thread, &holder);
+  }
+
+  // Puts an object's address plus `tag` in a root, in young objects and in old ones.
   void expect_reference(scav_value tag, bool is_reference) {
     SCOPED_TRACE(testing::Message() << "tag " << std::hex << tag);
-    auto *old = reinterpret_cast<scav_value *>(make_array(1));
-    scav_value *young = nullptr;
-    scav_scope scope = SCAV_POINTER_ROOTS(thread, old, young);
+    scav_scope scope = scav_scope_enter(thread);
+    std::vector<scav_value *> old = make_holders();
+    root_all(old);
     collect(SCAV_FULL);
-    young = reinterpret_cast<scav_value *>(make_array(1));
+    std::vector<scav_value *> young = make_holders();
+    root_all(young);
     void *const &target = watch(make_node(3));
     const scav_value before = value_of(target) + tag;
-    scav_value root = young[0] = before;
+    scav_value root = before;
     scav_root(thread, &root);
-    scav_store(thread, old, before);
+    for (scav_value *holder : young) *holder = before;
+    for (scav_value *holder : old) scav_store(thread, holder, before);
 
     collect(GetParam());
     EXPECT_EQ(target != nullptr, is_reference);
     EXPECT_EQ(root, is_reference ? value_of(target) + tag : before);
-    EXPECT_EQ(young[0], root);
-    EXPECT_EQ(old[0], root);
+    for (scav_value *holder : young) EXPECT_EQ(*holder, root);
+    for (scav_value *holder : old) EXPECT_EQ(*holder, root);
     scav_scope_leave(thread, scope);
   }
 };
