@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "roots/deliveries.h"
 #include "roots/profiler.h"
+#include "tasks/non_moving_allocation.h"
 #include "tasks/pause.h"
 
 #include <scav/alloc.h>
@@ -9,12 +10,12 @@
 
 #define FIRST_BUFFER_BYTES (2 * KIB)
 // Memory is zeroed in short steps, and fetched some steps ahead while the thread does its own work.
-#define ZEROING_STEP_BYTES (2 * KIB)
+// Steps are all alike, and a multiple of the commonest object sizes, which keeps the branch that
+// ends one predictable.
+#define ZEROING_STEP_BYTES 768
 #define PREFETCH_DISTANCE_BYTES (8 * KIB)
 // Zeroing more than this is done in a blocking region.
 #define LONG_ZEROING_BYTES (256 * KIB)
-
-enum { OBJECTS_PER_STEP = 24, MOST_STEPS = 4 };
 
 typedef struct allocation {
   mutator *thread;
@@ -109,31 +110,25 @@ static bool claim_memory(allocation *wanted) {
   return true;
 }
 
-ALWAYS_INLINE void zero_up_to(mutator *thread, address end) {
+// Zeroes whole steps of the buffer, until `needed` is reached.
+ALWAYS_INLINE void zero_up_to(mutator *thread, address needed) {
   address start = thread->zeroed_end;
-  thread->zeroed_end = end;
-  for (address step = start; step < end; step += ZEROING_STEP_BYTES) {
-    // Into the second-level cache, which takes more misses at once than the first.
-#pragma GCC unroll 32
+  address end = align_down(start, CACHE_LINE_BYTES);
+  do {
+#pragma GCC unroll 12
     for (size_t offset = 0; offset < ZEROING_STEP_BYTES; offset += CACHE_LINE_BYTES)
-      __builtin_prefetch(word_at(step + PREFETCH_DISTANCE_BYTES + offset), 0, 2);
-  }
-  memset(word_at(start), 0, end - start);
-}
-
-// A step is long enough for a run of objects like the one that ended the last.
-static address next_step_end(const mutator *thread, size_t object_bytes) {
-  size_t steps = min_size(object_bytes * OBJECTS_PER_STEP / ZEROING_STEP_BYTES + 1, MOST_STEPS);
-  address end = align_down(thread->zeroed_end, CACHE_LINE_BYTES) + steps * ZEROING_STEP_BYTES;
-  return min_size(end, thread->buffer_end);
+      __builtin_prefetch(word_at(end + PREFETCH_DISTANCE_BYTES + offset), 1);
+    end += ZEROING_STEP_BYTES;
+  } while (end < needed);
+  thread->zeroed_end = min_size(end, thread->buffer_end);
+  memset(word_at(start), 0, thread->zeroed_end - start);
 }
 
 static address make_in_buffer(const allocation *wanted) {
   mutator *thread = wanted->thread;
   address start = thread->head.top;
   thread->head.top += wanted->bytes;
-  if (thread->head.top > thread->zeroed_end)
-    zero_up_to(thread, max_size(next_step_end(thread, wanted->bytes), thread->head.top));
+  if (thread->head.top > thread->zeroed_end) zero_up_to(thread, thread->head.top);
   bool counts_each = thread->head.heap->options.collect_every != 0;
   thread->head.end = counts_each ? thread->head.top : thread->zeroed_end;
   address object = start + type_prefix_bytes(wanted->type);
@@ -214,10 +209,10 @@ NOINLINE static void *allocate(scav_thread *thread, scav_type type, size_t lengt
 // due.
 static bool only_needs_zeroing(const mutator *thread, size_t bytes) {
   const scav_thread *head = &thread->head;
-  return bytes <= ZEROING_STEP_BYTES && head->top + bytes > thread->zeroed_end &&
-         head->end == thread->zeroed_end && thread->zeroed_end < thread->buffer_end &&
-         thread->blocking_depth == 0 && !scav_stop_pending(head) &&
-         !head->heap->options.collect_every && !profiler_interval(head->heap);
+  return bytes <= thread->buffer_end - head->top && head->top + bytes > thread->zeroed_end &&
+         head->end == thread->zeroed_end && thread->blocking_depth == 0 &&
+         !scav_stop_pending(head) && !head->heap->options.collect_every &&
+         !profiler_interval(head->heap);
 }
 
 void *scav_alloc_with(scav_thread *head, scav_type type, size_t length, unsigned flags) {
@@ -226,14 +221,15 @@ void *scav_alloc_with(scav_thread *head, scav_type type, size_t length, unsigned
       length ? ((size_t)type.fixed_words + 3) * WORD_BYTES + length * type.element_bytes
              : (uint32_t)~type.inverted_bytes;
   if (flags == 0 && only_needs_zeroing(thread, most_bytes)) {
-    head->end = next_step_end(thread, most_bytes);
-    zero_up_to(thread, head->end);
+    zero_up_to(thread, head->top + most_bytes);
+    head->end = thread->zeroed_end;
     void *object = length ? scav_try_alloc_array(head, type, length) : scav_try_alloc(head, type);
     if (object) return object;
   }
   // Not in a callee: it notes where the frame of this function's caller ends.
   mutator_check_running(thread, "scav_alloc");
-  return allocate(head, type, length, flags);
+  void *fixed = (flags & SCAV_ALLOC_NON_MOVING) ? try_alloc_non_moving(thread, type, length) : NULL;
+  return fixed ? fixed : allocate(head, type, length, flags);
 }
 
 // A program that allocates only inside regions would otherwise never collect.
