@@ -7,7 +7,8 @@
 
 #define MOST_BUFFER_BYTES (32 * KIB)
 
-static void refill(scav_heap *heap, non_moving_buffer *buffer, size_t object_bytes) {
+static void refill(scav_heap *heap, buffer_class *buffer) {
+  size_t object_bytes = buffer->largest_bytes;
   heap_spaces *spaces = &heap->spaces;
   spaces_lock(spaces);
   // Buffers double, so that a thread which allocates little holds little.
@@ -16,24 +17,30 @@ static void refill(scav_heap *heap, non_moving_buffer *buffer, size_t object_byt
   if (most >= object_bytes && !sizing_external_is_due(&heap->sizing)) {
     gap_list pieces = non_moving_take_pieces(spaces, object_bytes, most - most % object_bytes);
     buffer->spare = pieces.first;
-    buffer->last_bytes = pieces.bytes;
+    buffer->last_bytes = (uint32_t)pieces.bytes;
     heap->sizing.allocated += pieces.bytes;
   }
   spaces_unlock(spaces);
 }
 
 // Moves on to a piece of at least `bytes`, or returns false if there is none to be had.
-NOINLINE static bool next_piece(scav_heap *heap, non_moving_buffer *buffer, size_t bytes) {
-  uint64_t sweeps = heap->spaces.non_moving.sweeps;
-  if (buffer->sweeps != sweeps) *buffer = (non_moving_buffer){.sweeps = sweeps};
+NOINLINE static bool next_piece(scav_heap *heap, buffer_class *buffer, size_t bytes) {
+  buffer->largest_bytes = (uint32_t)max_size(buffer->largest_bytes, bytes);
   while (buffer->spare && extent_bytes(gap_extent(buffer->spare)) < bytes)
     buffer->spare = *gap_link(buffer->spare);
-  if (!buffer->spare) refill(heap, buffer, bytes);
+  if (!buffer->spare) refill(heap, buffer);
   if (!buffer->spare) return false;
   buffer->piece = gap_extent(buffer->spare);
   buffer->spare = *gap_link(buffer->spare);
   memset(gap_link(buffer->piece.start), 0, extent_bytes(buffer->piece) - WORD_BYTES);
   return true;
+}
+
+static buffer_class *class_for(mutator *thread, size_t bytes) {
+  uint64_t sweeps = thread->head.heap->spaces.non_moving.sweeps;
+  if (UNLIKELY(thread->non_moving.sweeps != sweeps))
+    thread->non_moving = (non_moving_buffer){.sweeps = sweeps};
+  return &thread->non_moving.classes[highest_bit((bytes - 1) >> (LEAST_CLASS_BITS - 1) | 1)];
 }
 
 // As the inline calls reckon it: more than any limit for what they would refuse.
@@ -45,13 +52,12 @@ static size_t inline_bytes(scav_type type, size_t length) {
 
 void *try_alloc_non_moving(mutator *thread, scav_type type, size_t length) {
   scav_heap *heap = thread->head.heap;
-  non_moving_buffer *buffer = &thread->non_moving;
   size_t bytes = inline_bytes(type, length);
   if (UNLIKELY(bytes > MOST_BUFFERED_OBJECT_BYTES || scav_stop_pending(&thread->head) ||
                heap->options.collect_every || profiler_interval(heap)))
     return NULL;
-  if (UNLIKELY(buffer->sweeps != heap->spaces.non_moving.sweeps ||
-               extent_bytes(buffer->piece) < bytes) &&
+  buffer_class *buffer = class_for(thread, bytes);
+  if (UNLIKELY(extent_bytes(buffer->piece) < bytes) &&
       !(type_table_find(&heap->types, scav_type_index(type)) && next_piece(heap, buffer, bytes)))
     return NULL;
 

@@ -12,7 +12,9 @@
 //   header     type:24  hash:31  age:4  pending  pinned  0  stayed  forwarded
 //   forwarded  the copy's address                        0  0       1
 //   size word  length:60                          0      1  0       0
-//   filler     bytes:60                           1      1  claimed 0
+//   filler     bytes:60                           1      1  claimed buffered
+//
+// While an object has a monitor, its hash field names that instead (roots/monitors.h).
 #ifndef CORE_OBJECT_HEADER_H
 #define CORE_OBJECT_HEADER_H
 
@@ -39,7 +41,8 @@ enum {
   HASH_MASK = 0x7fffffff,
 
   FILLER_TAG = SCAV_SIZE_WORD_TAG | 8,
-  FILLER_CLAIMED = 2 // A thread is zeroing the gap to make an object of it.
+  FILLER_CLAIMED = 2, // A thread is zeroing the gap to make an object of it.
+  FILLER_BUFFERED = 1 // It is, or was, part of a thread's non_moving_buffer.
 };
 
 static inline word *header_of(address object) { return word_at(object - WORD_BYTES); }

@@ -204,11 +204,12 @@ address non_moving_install(heap_spaces *spaces, extent place, word header, size_
 }
 
 // Frees a run of dead objects, merged with its free neighbours. Returns the end of the result.
-static address free_run(heap_spaces *spaces, extent dead) {
+// `follows_object` spares it the search for the lower one, if the caller knows.
+static address free_run(heap_spaces *spaces, extent dead, bool follows_object) {
   non_moving_space *space = &spaces->non_moving;
   space->used -= extent_bytes(dead);
   extent merged = dead;
-  if (dead.start > space->range.start) {
+  if (!follows_object && dead.start > space->range.start) {
     address before = block_offset_table_find(&spaces->offsets, spaces->types, dead.start - 1);
     if (is_free(before)) {
       unlink_free(space, gap_extent(before));
@@ -238,7 +239,7 @@ void non_moving_abandon_claims(heap_spaces *spaces, address kept) {
     }
     space->claims--;
     space->young_bytes -= found.end - at;
-    at = free_run(spaces, (extent){at, found.end});
+    at = free_run(spaces, (extent){at, found.end}, false);
   }
 }
 
@@ -260,15 +261,18 @@ static void order_for_sweeping(non_moving_space *space) {
 typedef struct young_sweep {
   heap_spaces *spaces;
   unsigned tenuring_threshold;
-  extent dead;   // Neighbours are freed as one. These have yet to be.
+  extent dead; // Neighbours are freed as one. These have yet to be.
+  bool dead_follows_object;
   size_t read;   // So many runs have been taken from the list,
   size_t reused; // and so many of their places hold survivors. Others go at its end.
 } young_sweep;
 
-static void add_dead(young_sweep *sweep, extent place) {
+static void add_dead(young_sweep *sweep, extent place, bool follows_object) {
   if (place.start != sweep->dead.end) {
-    if (!extent_is_empty(sweep->dead)) free_run(sweep->spaces, sweep->dead);
+    if (!extent_is_empty(sweep->dead))
+      free_run(sweep->spaces, sweep->dead, sweep->dead_follows_object);
     sweep->dead.start = place.start;
+    sweep->dead_follows_object = follows_object;
   }
   sweep->dead.end = place.end;
 }
@@ -295,13 +299,14 @@ static extent with_dead_likes(extent place, address limit) {
 static void sweep_run(young_sweep *sweep, extent run) {
   const type_table *types = sweep->spaces->types;
   sweep->spaces->non_moving.young_bytes -= extent_bytes(run);
-  for (extent place; run.start < run.end; run.start = place.end) {
-    chunk found = chunk_at(types, run.start);
+  for (extent place = {run.start, run.start}; place.end < run.end;) {
+    chunk found = chunk_at(types, place.end);
     word header = found.object ? load_header(found.object) : 0;
-    place = (extent){run.start, found.end};
+    place = (extent){place.end, found.end};
     if (!(header & HEADER_STAYED)) {
       place = with_dead_likes(place, run.end);
-      add_dead(sweep, place);
+      // Inside a run, what is not joined to the dead before it follows a survivor.
+      add_dead(sweep, place, place.start != run.start);
     } else if (non_moving_stays_young(types, header, sweep->tenuring_threshold)) {
       *header_of(found.object) = header - HEADER_STAYED + HEADER_AGE_UNIT;
       keep_young(sweep, place);
@@ -323,7 +328,7 @@ void non_moving_sweep_young(heap_spaces *spaces, unsigned tenuring_threshold) {
   size_t runs = young_runs(space);
   order_for_sweeping(space);
   while (sweep.read < runs) sweep_run(&sweep, young_run(space, sweep.read++));
-  if (!extent_is_empty(sweep.dead)) free_run(spaces, sweep.dead);
+  if (!extent_is_empty(sweep.dead)) free_run(spaces, sweep.dead, sweep.dead_follows_object);
   for (size_t i = runs; i < young_runs(space); i++)
     set_young_run(space, sweep.reused++, young_run(space, i));
   space->young_objects.count = sweep.reused * ITEMS_PER_RUN;
@@ -341,6 +346,7 @@ void non_moving_sweep_all(heap_spaces *spaces) {
     space->young_bytes -= extent_bytes(young_run(space, i));
   space->young_objects.count = 0;
 
+  bool follows_object = false;
   for (address at = space->range.start; at < space->top;) {
     extent dead = {at, at};
     chunk next = {0};
@@ -349,7 +355,8 @@ void non_moving_sweep_all(heap_spaces *spaces) {
       dead.end = next.end;
     if (dead.end < space->top && next.object && header_age(load_header(next.object)) > 0)
       *header_of(next.object) &= ~(word)HEADER_AGE_MASK;
-    at = extent_is_empty(dead) ? next.end : free_run(spaces, dead);
+    at = extent_is_empty(dead) ? next.end : free_run(spaces, dead, follows_object);
+    follows_object = extent_is_empty(dead) && next.object;
   }
   end_sweep(space);
 }

@@ -13,10 +13,7 @@
 
 typedef struct heap_spaces heap_spaces;
 
-enum {
-  SIZE_CLASSES = 192,
-  FILLER_BUFFERED = 1 // The gap is, or was, part of a thread's non_moving_buffer.
-};
+enum { SIZE_CLASSES = 192 };
 
 typedef struct non_moving_space {
   extent range;

@@ -136,6 +136,14 @@ TEST_F(NonMovingSpace, EverySmallSurvivorWithoutSlotsStaysYoung) {
   EXPECT_EQ(expect_coalesced().size(), kept.size() / 2);
 }
 
+TEST_F(NonMovingSpace, ReportedExternalMemoryInterruptsABuffer) {
+  open();
+  for (int i = 0; i < 4; i++) scav_alloc_with(thread, node_type, 0, SCAV_ALLOC_NON_MOVING);
+  scav_report_external(heap, ptrdiff_t{1} << 32);
+  scav_alloc_with(thread, node_type, 0, SCAV_ALLOC_NON_MOVING);
+  EXPECT_EQ(usage().young_collections + usage().full_collections, 1U);
+}
+
 // No collection falls due, so the objects need no roots.
 TEST_F(NonMovingSpace, ObjectsAreFoundWhileTheirNeighboursAreBeingMade) {
   open("young_size=16m,verify=false");
