@@ -23,6 +23,10 @@ size_t commit_map_cost(const commit_map *map, extent range) {
   return cost;
 }
 
+size_t commit_map_bytes_in(const commit_map *map, area_index area) {
+  return extent_bytes(map->accessible[area]) - commit_map_cost(map, map->accessible[area]);
+}
+
 static extent *accessible_part_around(commit_map *map, address at) {
   size_t area = AREA_COUNT - 1;
   while (area > 0 && at < map->accessible[area].start) area--;

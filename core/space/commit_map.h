@@ -36,6 +36,8 @@ typedef struct commit_map {
 // The bytes that committing `range` would add.
 size_t commit_map_cost(const commit_map *map, extent range);
 
+size_t commit_map_bytes_in(const commit_map *map, area_index area);
+
 // The only step that the system can refuse.
 bool commit_map_make_accessible(commit_map *map, extent range);
 

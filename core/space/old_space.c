@@ -4,6 +4,13 @@
 
 enum { LEAST_GAP_BYTES = 2048, GAP_TRIES = 4 };
 
+size_t old_space_spare_bytes(const heap_spaces *spaces) {
+  const commit_map *commits = &spaces->commits;
+  size_t at_hand = commit_map_bytes_in(commits, OLD_AREA) + young_space_surplus(spaces) +
+                   subtract_or_zero(commits->budget, commits->committed);
+  return subtract_or_zero(at_hand, old_space_used(&spaces->old));
+}
+
 static extent above_top(const old_space *old, size_t bytes) {
   return (extent){old->top, align_up(old->top + bytes, OFFSET_STEP_BYTES)};
 }
@@ -20,9 +27,26 @@ static bool top_is_committed(const heap_spaces *spaces, size_t bytes) {
   return buffer.end <= spaces->old.range.end && commit_map_cost(&spaces->commits, buffer) == 0;
 }
 
+// Buffers are cut from the end of a gap, and so is the memory that is given back. An end that has
+// gone becomes the next gap in the list, so that the committed part is used first.
+static void split_off_uncommitted_end(heap_spaces *spaces, address gap, size_t bytes) {
+  extent whole = gap_extent(gap);
+  address committed_end = whole.end;
+  while (!commit_map_is_committed(&spaces->commits, committed_end - 1))
+    committed_end = align_down(committed_end - 1, spaces->commits.granule);
+  extent end = {committed_end - OFFSET_STEP_BYTES, whole.end}; // Its head must be committed.
+  if (committed_end == whole.end || end.start < gap + bytes + LEAST_GAP_BYTES) return;
+  write_filler(end);
+  block_offset_table_record(&spaces->offsets, end);
+  *gap_link(end.start) = *gap_link(gap);
+  *gap_link(gap) = end.start;
+  write_filler((extent){gap, end.start});
+}
+
 static extent take_from_gap(heap_spaces *spaces, word *link, size_t bytes) {
-  extent gap = gap_extent(*link);
   bytes = align_up(bytes, OFFSET_STEP_BYTES);
+  split_off_uncommitted_end(spaces, *link, bytes);
+  extent gap = gap_extent(*link);
   if (extent_bytes(gap) >= bytes + LEAST_GAP_BYTES) gap.start = gap.end - bytes;
   // Memory is touched ahead above the top, but not in a gap that was given back.
   if (commit_map_cost(&spaces->commits, gap) > 0 && top_is_committed(spaces, bytes))
@@ -37,7 +61,15 @@ static extent take(heap_spaces *spaces, size_t least, size_t most, size_t gap_tr
   return extent_is_empty(buffer) ? take_from_top(spaces, most) : buffer;
 }
 
+// Where objects are large, so is what is left of each buffer. Those scraps would hide every gap
+// behind them from a short search, so a failed one leaves a few to the next full collection.
+static void unlist_scraps(gap_list *gaps, size_t least) {
+  for (size_t i = 0; i < GAP_TRIES && gaps->first && !gap_list_find(gaps, least, GAP_TRIES); i++)
+    gap_list_take(gaps, &gaps->first, least, 0);
+}
+
 extent old_space_take(heap_spaces *spaces, size_t least, size_t most) {
+  unlist_scraps(&spaces->old.gaps, least);
   extent buffer = take(spaces, least, most, GAP_TRIES);
   return extent_is_empty(buffer) ? take(spaces, least, least, SIZE_MAX) : buffer;
 }

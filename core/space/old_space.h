@@ -24,6 +24,9 @@ static inline size_t old_space_used(const old_space *old) {
   return old->top - old->range.start - old->gaps.bytes;
 }
 
+// What the space can still take without memory that another would soon want back.
+size_t old_space_spare_bytes(const heap_spaces *spaces);
+
 // A buffer of `least` to about `most` bytes, or empty if there is no room.
 extent old_space_take(heap_spaces *spaces, size_t least, size_t most);
 

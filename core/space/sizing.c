@@ -1,12 +1,15 @@
 #include "core/space/sizing.h"
 
 #define INITIAL_EDEN_BYTES (4 * MIB)
-// Eden may grow to this, or to the size of the old generation if that is more.
+// Eden may grow to this, or to half of the old generation if that is more.
 #define AMPLE_EDEN_BYTES (64 * MIB)
-// While survivors soon die, eden may grow until the heap is about this large.
+// While survivors soon die, eden may grow to the size of the old generation, or until the heap is
+// about this large.
 #define ROOMY_HEAP_BYTES (240 * MIB)
 #define LEAST_FULL_INTERVAL_BYTES (32 * MIB)
 #define LEAST_EXTERNAL_INTERVAL_BYTES (16 * MIB)
+// Scanning a dirty card takes about as long as copying this much.
+#define WORK_PER_CARD_BYTES (2 * CARD_BYTES)
 
 enum { LEAST_PATIENCE = 16, MOST_PATIENCE = 1024, EARLY_PROMOTIONS = 7 };
 
@@ -44,6 +47,28 @@ static size_t young_share(const sizing_policy *sizing) {
   return min_size(wanted, sizing->young_allowance);
 }
 
+// The most that young space can come to before the next full collection.
+static size_t young_limit(const sizing_policy *sizing) {
+  return sizing->options->young_size ? young_share(sizing) : sizing->young_allowance;
+}
+
+// Old space may lack room for the survivors of a whole eden, and yet have it for all of a short
+// one. That scavenge costs less per byte than a full collection does, if more than an eden is live.
+// Dirty cards would spoil the gain, since a short eden has about as many; and so would taking
+// memory from another space.
+static size_t shorten_to_fit_old_space(const sizing_policy *sizing, size_t eden) {
+  size_t tenured = tenured_bytes(sizing);
+  size_t room = subtract_or_zero(sizing->shared_bytes, tenured + young_limit(sizing));
+  if (expects_only_full(sizing) || tenured > sizing->full_threshold ||
+      sizing->tenuring_threshold > 0 || with_margin(expected_promotion(sizing)) <= room)
+    return eden;
+  room = min_size(room, old_space_spare_bytes(sizing->spaces));
+  size_t fitting = subtract_or_zero(room / 9 * 8, sizing->leaving_bytes);
+  bool pays = sizing->live_after_full >= eden && fitting >= max_size(eden / 4, BLOCK_BYTES) &&
+              sizing->last_card_work < fitting / 4;
+  return pays ? min_size(fitting, eden) : eden;
+}
+
 static void start_cycle(sizing_policy *sizing) {
   size_t share = young_share(sizing);
   size_t eden = subtract_or_zero(share, sizing->spaces->young.used + copy_reserve(sizing));
@@ -52,8 +77,11 @@ static void start_cycle(sizing_policy *sizing) {
   if (sizing->options->young_size) sizing->eden_target = eden;
   // Old space may have outgrown its share, with objects that no full collection has seen yet.
   size_t room = free_bytes(sizing);
-  sizing->eden_budget = min_size(min_size(eden, sizing->eden_target), room - room / 8);
+  eden = min_size(min_size(eden, sizing->eden_target), room - room / 8);
+  sizing->eden_budget = shorten_to_fit_old_space(sizing, eden);
+  sizing->was_shortened = sizing->eden_budget < eden;
   sizing->expected_newcomers = min_size(sizing->expected_newcomers, sizing->eden_budget);
+  sizing->spaces->young.share = share;
   sizing->spaces->young.copy_reserve = copy_reserve(sizing);
   sizing->allocated = 0;
   sizing->tenured_at_start = tenured_bytes(sizing);
@@ -62,7 +90,7 @@ static void start_cycle(sizing_policy *sizing) {
 
 // Divides free memory between the generations until the next full collection. Memory that changes
 // hands is given back and faulted in again, often inside a pause, so each keeps to its share.
-static void divide_memory(sizing_policy *sizing) {
+static void divide_memory(sizing_policy *sizing, bool only_grows) {
   size_t live = sizing->live_after_full = tenured_bytes(sizing);
   size_t room = free_bytes(sizing);
   room -= min_size(room / 8, 2 * sizing->spaces->commits.granule);
@@ -75,9 +103,10 @@ static void divide_memory(sizing_policy *sizing) {
   sizing->shared_bytes = live + room;
   sizing->young_allowance = room - for_promotion;
   // A full collection costs what is live, so allow as much again to be promoted before the next.
+  // A heap that only grows has nothing to collect, and may take twice that.
+  size_t interval = max_size(only_grows ? 2 * live : live, LEAST_FULL_INTERVAL_BYTES);
   sizing->full_threshold =
-      max_size(live + max_size(live, LEAST_FULL_INTERVAL_BYTES),
-               subtract_or_zero(sizing->options->min_heap, young_share(sizing)));
+      max_size(live + interval, subtract_or_zero(sizing->options->min_heap, young_share(sizing)));
   sizing->external_full_floor = sizing->external;
 }
 
@@ -92,7 +121,7 @@ void sizing_init(sizing_policy *sizing, const scav_options *options, heap_spaces
                                 options->always_tenure ? 0 : (unsigned)options->max_age};
   // Programs start by building what they keep.
   sizing->expected_newcomers = options->young_size ? options->young_size / 8 : eden;
-  divide_memory(sizing);
+  divide_memory(sizing, false);
   start_cycle(sizing);
 }
 
@@ -154,10 +183,11 @@ static size_t many_replaced(const sizing_policy *sizing, survival seen) {
 // Objects that live on are copied once whatever the size of eden. Only many that die soon after are
 // worth more than an ample one.
 static size_t largest_eden(const sizing_policy *sizing, survival seen) {
-  size_t largest = max_size(max_size(sizing->eden_target, AMPLE_EDEN_BYTES), tenured_bytes(sizing));
+  size_t tenured = tenured_bytes(sizing);
+  size_t largest = max_size(max_size(sizing->eden_target, AMPLE_EDEN_BYTES), tenured / 2);
   // Scavenges need room for survivors twice, and are ready to promote them.
   size_t beside_eden = (expects_only_full(sizing) ? 1 : 3) * seen.kept;
-  size_t roomy = subtract_or_zero(ROOMY_HEAP_BYTES, beside_eden);
+  size_t roomy = max_size(subtract_or_zero(ROOMY_HEAP_BYTES, beside_eden), tenured);
   return max_size(largest, min_size(16 * many_replaced(sizing, seen), roomy));
 }
 
@@ -195,39 +225,64 @@ static void learn(sizing_policy *sizing, survival seen) {
   size_t eighths_more = 8 * subtract_or_zero(sizing->eden_target, before) / before;
   size_t growth = subtract_or_zero(seen.newcomers, seen.outlived) / 8 * eighths_more;
   // One quiet collection between two busy ones lowers nothing.
-  size_t recent = max_size(seen.newcomers + growth, sizing->last_newcomers);
-  sizing->expected_newcomers = revise(sizing->expected_newcomers, recent);
+  size_t recent = max_size(seen.newcomers, sizing->last_newcomers);
+  // Growth is a guess, and unlike what was seen it is forgotten at once.
+  size_t known =
+      revise(subtract_or_zero(sizing->expected_newcomers, sizing->guessed_newcomers), recent);
+  sizing->expected_newcomers = max_size(known, seen.newcomers + growth);
+  sizing->guessed_newcomers = sizing->expected_newcomers - known;
   sizing->last_newcomers = seen.newcomers;
 }
 
-// Ages pay only while objects die of them, and young space has room for them. If the last
-// survivors hardly died, the next are promoted early for a while, and at once if they are many.
+// Whether old space may grow by its live size before a full collection has to mark as much.
+static bool promotion_is_cheap(const sizing_policy *sizing) {
+  return sizing->shared_bytes >= young_share(sizing) + 2 * sizing->live_after_full;
+}
+
+// Survivors that stay young take their size from eden twice. It takes two collections to rule that
+// out, or a program whose survivors come in waves would have a small eden for each.
+static bool survivors_crowd_eden(const sizing_policy *sizing, survival seen) {
+  size_t newcomers =
+      max_size(seen.newcomers, sizing->tenuring_threshold ? 0 : sizing->last_newcomers);
+  return newcomers > young_limit(sizing) / (promotion_is_cheap(sizing) ? 4 : 3);
+}
+
+// Ages pay only while objects die of them, and copying them again costs less than promotion. If the
+// last survivors hardly died, the next are promoted at once for a while, as long as they are many.
 static unsigned next_tenuring_threshold(sizing_policy *sizing, const age_table *copied,
                                         survival seen) {
   if (sizing->options->always_tenure) return 0;
   size_t young = max_size(sizing->options->young_size, sizing->eden_target);
   size_t aged = sizing->staying_bytes + sizing->leaving_bytes;
   if (aged > young / 64) sizing->early_promotions = seen.outlived < aged / 4 ? EARLY_PROMOTIONS : 0;
-  size_t room = sizing->options->young_size ? young_share(sizing) : sizing->young_allowance;
-  if (seen.newcomers > room / 3) return 0;
+  if (seen.newcomers <= young / 64) sizing->early_promotions = 0;
+  if (survivors_crowd_eden(sizing, seen)) return 0;
   if (sizing->early_promotions > 0) {
     sizing->early_promotions--;
-    return seen.newcomers > young / 64 ? 0 : 1;
+    return 0;
   }
+  size_t worth_ageing = young / (promotion_is_cheap(sizing) ? 32 : 8);
   unsigned threshold = 1;
   for (size_t kept = 0; threshold < sizing->options->max_age; threshold++) {
     if (threshold <= sizing->tenuring_threshold) kept += copied->bytes[threshold - 1];
-    if (kept > young / 8) break;
+    if (kept > worth_ageing) break;
   }
   return threshold;
 }
 
 void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
-                           size_t promoted) {
+                           size_t promoted, size_t dirty_cards) {
   survival seen = {.kept = survived + promoted, .newcomers = copied->bytes[0]};
   seen.outlived = subtract_or_zero(sizing->staying_bytes + sizing->leaving_bytes,
                                    subtract_or_zero(seen.kept, seen.newcomers));
   sizing->turns_over = false;
+  if (sizing->scavenges.closed) sizing->scavenges = (scavenge_costs){0};
+  sizing->scavenges.allocated += sizing->allocated;
+  sizing->last_card_work = dirty_cards * WORK_PER_CARD_BYTES;
+  sizing->scavenges.work += seen.newcomers + sizing->last_card_work;
+  // If much of a short eden survived, that is no reason to expect less of a whole one.
+  if (sizing->was_shortened && seen.newcomers > sizing->allocated / 4)
+    seen.newcomers = max_size(seen.newcomers, sizing->last_newcomers);
   unsigned threshold = next_tenuring_threshold(sizing, copied, seen);
   sizing->staying_bytes = sizing->leaving_bytes = 0;
   for (unsigned age = 1; age <= sizing->tenuring_threshold; age++)
@@ -240,16 +295,28 @@ void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_
   start_cycle(sizing);
 }
 
+// Whether the latest scavenges did more work for each allocated byte than a full collection of
+// `live` bytes does. Unless young space is fixed, the room that they promote into is lost to eden,
+// and half as much is too much.
+static bool scavenges_cost_more(const sizing_policy *sizing, size_t live) {
+  scavenge_costs past = sizing->scavenges;
+  if (past.allocated == 0) return true;
+  double for_this_eden = (double)past.work / (double)past.allocated * (double)sizing->allocated;
+  return for_this_eden > (double)(sizing->options->young_size ? live + live / 4 : live / 2);
+}
+
 void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested) {
   size_t live = tenured_bytes(sizing);
   size_t aged = sizing->staying_bytes + sizing->leaving_bytes;
   survival seen = {promoted, promoted,
                    subtract_or_zero(sizing->tenured_at_start + aged + promoted, live)};
   bool busy = eden_was_filled(sizing) && promoted > sizing->allocated / 32;
-  // If most of what lives is new, and as much has died, a scavenge would cost as much as this did.
+  // If most of what lives is new, and as much has died, a scavenge may cost as much as this did.
   // It would also keep whatever the dead of old space refer to, and leave them to be collected.
   size_t replaced = sizing->turns_over ? min_size(promoted, sizing->tenured_at_start) : promoted;
-  sizing->turns_over = busy && promoted > live / 2 && seen.outlived > replaced - replaced / 4;
+  sizing->turns_over = busy && promoted > live / 2 && seen.outlived > replaced - replaced / 4 &&
+                       scavenges_cost_more(sizing, live);
+  sizing->scavenges.closed = true;
   if (sizing->options->full_only) {
     sizing->eden_target = max_size(sizing->least_eden, live);
   } else if (!busy && (live < sizing->live_after_full / 2 || live < sizing->eden_target / 4)) {
@@ -265,7 +332,7 @@ void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested) {
     sizing->tenuring_threshold = next_tenuring_threshold(sizing, &(age_table){0}, seen);
     learn(sizing, seen);
   }
-  divide_memory(sizing);
+  divide_memory(sizing, !requested && seen.outlived < live / 8);
   start_cycle(sizing);
 }
 

@@ -12,6 +12,13 @@ typedef struct age_table {
   size_t bytes[MAX_AGE + 1];
 } age_table;
 
+// Of the latest run of scavenges.
+typedef struct scavenge_costs {
+  size_t allocated;
+  size_t work; // Bytes copied from eden, with dirty cards counted as so many bytes.
+  bool closed; // By a full collection.
+} scavenge_costs;
+
 typedef struct sizing_policy {
   const scav_options *options;
   heap_spaces *spaces;
@@ -19,18 +26,22 @@ typedef struct sizing_policy {
   size_t allocated;   // By mutators since the last collection, in young and non-moving space.
   size_t eden_budget; // How much they may allocate before the next.
   size_t eden_target; // What that would be with room to spare.
+  bool was_shortened; // The budget, so that all of eden could be promoted.
   size_t least_eden;
   unsigned quiet_scavenges; // In a row, in which next to nothing survived,
   unsigned patience;        // and how many it takes for eden to shrink.
   bool has_shrunk;          // Since it last grew.
 
   size_t expected_newcomers; // What will survive of eden.
+  size_t guessed_newcomers;  // Of those, because eden has grown.
   size_t last_newcomers;
   size_t staying_bytes; // Of what is in young space already, what the next scavenge may keep,
   size_t leaving_bytes; // and what it may promote.
   unsigned tenuring_threshold;
   unsigned early_promotions; // Scavenges left before ages are tried again.
   bool turns_over;           // The last full collection found the live data replaced by new.
+  scavenge_costs scavenges;
+  size_t last_card_work;
 
   bool was_requested;      // The last full collection, by the program.
   size_t tenured_at_start; // Of this cycle.
@@ -66,7 +77,7 @@ bool sizing_is_tight(const sizing_policy *sizing);
 bool sizing_is_exhausted(const sizing_policy *sizing);
 
 void sizing_after_scavenge(sizing_policy *sizing, const age_table *copied, size_t survived,
-                           size_t promoted);
+                           size_t promoted, size_t dirty_cards);
 // A program that asks for a full collection also wants its memory back.
 void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested);
 

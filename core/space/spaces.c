@@ -105,7 +105,8 @@ static size_t release_scratch(heap_spaces *spaces, size_t enough) {
 
 void spaces_shrink_to(heap_spaces *spaces, size_t target) {
   // What is least likely to be needed again goes first.
-  static size_t (*const release[])(heap_spaces *, size_t) = {non_moving_release, old_space_release,
+  static size_t (*const release[])(heap_spaces *, size_t) = {young_space_release_surplus,
+                                                             non_moving_release, old_space_release,
                                                              release_scratch, young_space_release};
   for (size_t i = 0; i < sizeof release / sizeof *release && spaces->commits.committed > target;
        i++)

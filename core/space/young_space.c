@@ -195,3 +195,15 @@ size_t young_space_release(heap_spaces *spaces, size_t enough) {
   return freed + commit_map_decommit(&spaces->commits, (extent){young->range.start, run_end},
                                      enough - freed);
 }
+
+size_t young_space_surplus(const heap_spaces *spaces) {
+  const commit_map *commits = &spaces->commits;
+  size_t kept = spaces->young.share + SPARE_TO_SPACE_BLOCKS * BLOCK_BYTES + commits->granule;
+  return align_down(subtract_or_zero(commit_map_bytes_in(commits, YOUNG_AREA), kept),
+                    commits->granule);
+}
+
+size_t young_space_release_surplus(heap_spaces *spaces, size_t enough) {
+  size_t surplus = young_space_surplus(spaces);
+  return surplus ? young_space_release(spaces, min_size(surplus, enough)) : 0;
+}

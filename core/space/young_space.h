@@ -22,7 +22,8 @@ typedef struct young_space {
   extent unassigned;   // The rest of the newest block.
   gap_list gaps;
   size_t used;
-  size_t copy_reserve; // The survivors that the sizing policy has left room for.
+  size_t share;        // What the sizing policy expects this space to need,
+  size_t copy_reserve; // and of that, the room for survivors.
   bool scavenging;
   bool protects_free_blocks;
 } young_space;
@@ -70,5 +71,9 @@ address young_space_peek_free(const young_space *young, size_t count);
 
 // Decommits free blocks until `enough` bytes are freed. Returns the bytes freed.
 size_t young_space_release(heap_spaces *spaces, size_t enough);
+
+// What the space has committed well beyond its share, and the same call for that alone.
+size_t young_space_surplus(const heap_spaces *spaces);
+size_t young_space_release_surplus(heap_spaces *spaces, size_t enough);
 
 #endif

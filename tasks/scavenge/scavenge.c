@@ -50,6 +50,12 @@ static void retire_promotion_managers(collector *gc, age_table *copied) {
   gc->last_copied_bytes = event->survived_bytes + event->promoted_bytes;
 }
 
+static size_t count_dirty_cards(collector *gc) {
+  size_t cards = 0;
+  for (worker *each = NULL; (each = worker_pool_next(&gc->pool, each));) cards += each->dirty_cards;
+  return cards;
+}
+
 static void free_dead_and_resize(collector *gc) {
   heap_spaces *spaces = &gc->heap->spaces;
   const scav_event *event = gc->event;
@@ -58,7 +64,8 @@ static void free_dead_and_resize(collector *gc) {
   retire_promotion_managers(gc, &copied);
   young_space_end_scavenge(spaces);
   non_moving_sweep_young(spaces, event->tenuring_threshold);
-  sizing_after_scavenge(&gc->heap->sizing, &copied, event->survived_bytes, event->promoted_bytes);
+  sizing_after_scavenge(&gc->heap->sizing, &copied, event->survived_bytes, event->promoted_bytes,
+                        count_dirty_cards(gc));
   spaces_unlock(spaces);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace {
 
@@ -46,18 +47,33 @@ protected:
   }
 };
 
-TEST_F(Policy, DataThatLastsIsCopiedThreeTimesAtFirstAndThenTwice) {
+TEST_F(Policy, MuchDataThatLastsIsCopiedTwice) {
   open("young_size=8m,max_age=15,verify=false");
   constexpr size_t bytes = MiB / 2;
-  for (size_t copies : {3U, 2U}) {
+  for (size_t round = 0; round < 2; round++) {
     events.clear();
     Node *list = make_list(bytes / node_bytes);
     Scope scope(thread, list);
     run_until_collections(4);
     EXPECT_EQ(space_of(list), SCAV_OLD_SPACE);
-    EXPECT_LE(copied_bytes(), copies * bytes);
-    run_until_collections(1);
+    EXPECT_LE(copied_bytes(), 2 * bytes);
   }
+}
+
+TEST_F(Policy, DataThatLastedIsNoReasonToPromoteWhatComesAfterAQuietSpell) {
+  open("young_size=8m,verify=false");
+  Node *lasting = make_list(MiB / node_bytes);
+  Scope scope(thread, lasting);
+  run_until_collections(3);
+  events.clear();
+  slide_window(MiB, 32 * MiB);
+  for (const Event &event : events) EXPECT_EQ(event.promoted_bytes, 0U);
+}
+
+TEST_F(Policy, SurvivorsThatWouldHalveEdenArePromotedIfOldSpaceHasRoom) {
+  open("young_size=8m,verify=false");
+  slide_window(5 * MiB / 2, 64 * MiB);
+  EXPECT_LT(copied_bytes(), 26 * MiB); // Kept young, they would be copied about 20 times.
 }
 
 TEST_F(Policy, SurvivorsThatSoonDieAreNeverPromoted) {
@@ -91,7 +107,7 @@ TEST_F(Policy, EdenGrowsBeyondAmpleOnlyForSurvivorsThatSoonDie) {
 
 TEST_F(Policy, DataThatTurnsOverInATightHeapGetsOnlyFullCollectionsUntilItStops) {
   open("limit=32m,young_size=10m,verify=false");
-  slide_window(14 * MiB, 160 * MiB);
+  slide_window(17 * MiB, 160 * MiB);
   EXPECT_LT(events.size(), 22U);
   for (size_t i = 0; i < events.size(); i++) {
     EXPECT_FALSE(events[i].promotion_failed) << i;
@@ -100,6 +116,37 @@ TEST_F(Policy, DataThatTurnsOverInATightHeapGetsOnlyFullCollectionsUntilItStops)
     EXPECT_GE(events[i].before.young, 9 * MiB); // No room is kept for survivors.
   }
   run_until_collections(3);
+  EXPECT_EQ(events.back().kind, SCAV_YOUNG);
+}
+
+TEST_F(Policy, ScavengesUseUpTheRoomInOldSpaceBetweenFullCollections) {
+  for (const char *options : {"limit=32m,young_size=10m", "limit=44m,young_size=10m"}) {
+    open((std::string(options) + ",verify=false").c_str());
+    slide_window(13 * MiB, 160 * MiB);
+    EXPECT_LE(usage().full_collections, 12U) << options; // One for each eden would be 15.
+    for (const Event &event : events) EXPECT_FALSE(event.promotion_failed) << options;
+  }
+}
+
+// Young space borrows for its first survivors, and must pay that back. Old space must find its
+// gaps, though each buffer of these large objects leaves a scrap in front of them.
+TEST_F(Policy, AFullHeapOfSteadySizeStopsFaulting) {
+  SKIP_IF_SANITIZED();
+  open("limit=44m,young_size=10m,no_huge_pages,workers=1,verify=false");
+  long before = page_faults();
+  slide_window(13 * MiB, 320 * MiB);
+  EXPECT_LT(page_faults() - before, 2 * 44 * MiB / sysconf(_SC_PAGESIZE));
+}
+
+TEST_F(Policy, OneChangeOfLiveDataAfterCheapScavengesIsNotTakenForTurnover) {
+  open("limit=32m,young_size=10m,verify=false");
+  Node *list = make_list(8 * MiB / node_bytes);
+  Scope scope(thread, list);
+  run_until_collections(20);
+  list = nullptr;
+  list = make_list(7 * MiB / node_bytes);
+  collect(SCAV_FULL);
+  run_until_collections(1);
   EXPECT_EQ(events.back().kind, SCAV_YOUNG);
 }
 
@@ -179,6 +226,25 @@ TEST_F(Policy, PromotionPrefersTouchedMemoryToAGapThatWasGivenBack) {
   EXPECT_EQ(events.back().after.committed, events.back().before.committed);
 }
 
+TEST_F(Policy, PromotionFillsWhatIsLeftOfAGapThatWasPartlyGivenBack) {
+  open("limit=24m,min_heap=24m,young_size=2m,always_tenure,no_huge_pages,workers=1");
+  Node *dropped = make_list(14 * MiB / node_bytes);
+  Node *kept = nullptr;
+  unsigned char *large = nullptr;
+  Scope scope(thread, dropped, kept, large);
+  tenure();
+  kept = make_list(MiB / node_bytes);
+  tenure();
+  dropped = nullptr;
+  collect(SCAV_FULL);
+  large = make_bytes(10 * MiB); // Takes about half of the gap.
+  long before = page_faults();
+  dropped = make_list(4 * MiB / node_bytes);
+  collect(SCAV_YOUNG);
+  EXPECT_LT(dropped, kept);
+  EXPECT_TRUE(sanitized || page_faults() - before < 300); // The list fills 1,000 pages.
+}
+
 TEST_F(Policy, RoomIsKeptForSurvivorsThatComeAtEveryOtherScavenge) {
   open("limit=64m,min_heap=64m,young_size=40m,pretouch,verify=false");
   for (size_t round = 0; round < 4; round++) {
@@ -197,6 +263,15 @@ TEST_F(Policy, AGrowingHeapIsNotTakenForOneThatTurnsOver) {
   slide_window(48 * MiB, 48 * MiB);
   EXPECT_EQ(usage().full_collections, 1U);
   EXPECT_EQ(events.back().kind, SCAV_YOUNG);
+}
+
+TEST_F(Policy, AHeapThatOnlyGrowsIsSeldomMarkedAndHasAModestEden) {
+  SKIP_IF_SANITIZED();
+  open("limit=4g,verify=false");
+  slide_window(400 * MiB, 400 * MiB);
+  run_until_collections(1);
+  EXPECT_EQ(usage().full_collections, 1U);
+  EXPECT_LT(largest_young(), 200 * MiB);
 }
 
 TEST_F(Policy, UnexpectedSurvivorsOverflowIntoOldSpaceThatIsAlreadyTouched) {
