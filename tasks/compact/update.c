@@ -232,7 +232,6 @@ NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, packer *rea
     block_offset_table_record(&spaces->offsets, (extent){end, end + bytes});
     end += bytes;
   }
-  end_streaming();
   return end;
 }
 
@@ -277,6 +276,7 @@ void update_objects(worker *self, extent run) {
 
 void update_moved_objects(worker *self, extent place, extent source, packer *reader) {
   update_run(self, &(object_run){place, {source, place.start}, reader});
+  end_streaming();
 }
 
 ALWAYS_INLINE void update_elements_as(scav_encoding_kind kind, const worker *self, extent slots) {

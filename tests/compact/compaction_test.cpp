@@ -81,49 +81,54 @@ TEST_F(Compaction, SlidesArraysWhoseSizeWordAndHeaderLieInDifferentBlocks) {
   }
 }
 
+// An array whose every element follows from its place: bytes, or references to one target.
+struct Patterned {
+  void *object;
+  size_t length;
+  size_t salt;
+  bool raw;
+
+  uint8_t byte_at(size_t i) const { return uint8_t(salt + i + i / 251); }
+
+  void fill(scav_thread *thread, Node *target) const {
+    for (size_t i = 0; raw && i < length; i++) static_cast<uint8_t *>(object)[i] = byte_at(i);
+    for (size_t i = 0; !raw && i < length; i += 2)
+      SCAV_ASSIGN(thread, static_cast<Node **>(object)[i], target);
+  }
+
+  bool is_intact(const Node *target) const {
+    bool intact = scav_length(object) == length;
+    for (size_t i = 0; intact && i < length; i++)
+      intact = raw ? static_cast<uint8_t *>(object)[i] == byte_at(i)
+                   : static_cast<Node **>(object)[i] == (i % 2 != 0 ? nullptr : target);
+    return intact;
+  }
+};
+
+class MixedArrays : public HeapTest, public testing::WithParamInterface<const char *> {};
+INSTANTIATE_TEST_SUITE_P(, MixedArrays, testing::Values("workers=1", "workers=3,wake_all"));
+
 // Sizes fall on both sides of every threshold of packing and streaming. The verifier checks the
 // offsets, and the share that dies decides whether blocks are solid and how far regions slide.
-TEST_F(Compaction, MovesAnyMixOfObjectsWordForWord) {
-  struct Kept {
-    size_t length;
-    size_t salt;
-    bool raw;
-  };
-  auto byte_at = [](const Kept &kept, size_t i) { return uint8_t(kept.salt + i + i / 251); };
+TEST_P(MixedArrays, MoveWordForWord) {
+  open(std::string("young_size=64m,") + GetParam());
   Seeded random(1);
-  for (const char *workers : {"workers=1", "workers=3,wake_all"}) {
-    open(std::string("young_size=64m,") + workers);
-    std::vector<void *> objects(scaled(2000));
-    std::vector<Kept> kept(objects.size());
-    ASSERT_TRUE(scav_globals_add(thread, objects.data(), objects.size()));
-    Node *target = nullptr;
-    Scope scope(thread, target);
-    target = make_node(7);
-    for (size_t i = 0; i < objects.size(); i++) {
-      const size_t bytes = random.size(15);
-      const bool raw = !random.one_in(8);
-      kept[i] = {raw ? bytes : bytes / 8, random.below(256), raw};
-      objects[i] = raw ? static_cast<void *>(make_bytes(bytes)) : make_array(kept[i].length);
-      for (size_t at = 0; raw && at < bytes; at++)
-        static_cast<uint8_t *>(objects[i])[at] = byte_at(kept[i], at);
-      for (size_t at = 0; !raw && at < kept[i].length; at += 2)
-        SCAV_ASSIGN(thread, static_cast<Node **>(objects[i])[at], target);
-    }
-    for (size_t one_in : {objects.size(), size_t{200}, size_t{2}, size_t{2}}) {
-      for (void *&object : objects)
-        if (random.one_in(one_in)) object = nullptr;
-      collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
-      for (size_t i = 0; i < objects.size(); i++) {
-        if (objects[i] == nullptr) continue;
-        ASSERT_EQ(scav_length(objects[i]), kept[i].length);
-        size_t wrong = 0;
-        for (size_t at = 0; at < kept[i].length; at++)
-          wrong += kept[i].raw
-                       ? static_cast<uint8_t *>(objects[i])[at] != byte_at(kept[i], at)
-                       : static_cast<Node **>(objects[i])[at] != (at % 2 ? nullptr : target);
-        ASSERT_EQ(wrong, 0U) << i;
-      }
-    }
+  Node *target = make_node(7);
+  Scope scope(thread, target);
+  std::vector<Patterned> arrays(sanitized ? 500 : 2000);
+  for (Patterned &array : arrays) {
+    const size_t bytes = random.size(15);
+    array = random.one_in(8) ? Patterned{make_array(bytes / 8), bytes / 8, 0, false}
+                             : Patterned{make_bytes(bytes), bytes, random.below(256), true};
+    array.fill(thread, target);
+    scav_root(thread, &array.object);
+  }
+  for (size_t dead_one_in : {arrays.size(), size_t{200}, size_t{2}, size_t{2}}) {
+    for (Patterned &array : arrays)
+      if (random.one_in(dead_one_in)) array.object = nullptr;
+    collect(SCAV_FULL, SCAV_MAXIMUM_COMPACTION);
+    for (const Patterned &array : arrays)
+      ASSERT_TRUE(array.object == nullptr || array.is_intact(target)) << &array - arrays.data();
   }
 }
 
