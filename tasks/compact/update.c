@@ -12,7 +12,9 @@ enum {
   LEAD_SLOTS = 48,
   // How far packing keeps ahead of the walk. Only the elements of an array can lie further.
   PACKED_AHEAD_BYTES = 1024,
-  MOST_SHORT_ARRAYS = 8
+  MOST_SHORT_ARRAYS = 8,
+  // Changing between streaming and packing stalls for longer than a shorter stretch saves.
+  BYTES_WORTH_STREAMING = 32 << 10
 };
 
 _Static_assert(PACKED_AHEAD_BYTES > (SHAPE_MAX_STRUCT_WORDS + 1) * WORD_BYTES, "a struct is whole");
@@ -141,6 +143,7 @@ typedef struct object_run {
   extent place;
   origin_cursor origins; // Zero if they have not moved.
   packer *reader;
+  bool streams; // Long raw arrays go past the caches.
 } object_run;
 
 ALWAYS_INLINE void await_words(const object_run *run, address end) {
@@ -221,7 +224,9 @@ static size_t raw_chunk_bytes(const type_table *types, address start) {
 
 // Brings the rest of the raw array that ends at `end`, and those that follow it while most are
 // long. Nothing in them needs to be read again. Returns where the last one ends.
-NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, packer *reader, address end) {
+NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, object_run *run, address end) {
+  packer *reader = run->reader;
+  address start = reader->top;
   for (size_t short_ones = 0;;) {
     stream_up_to(reader, end);
     address next = skip_dead_words(reader);
@@ -232,6 +237,7 @@ NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, packer *rea
     block_offset_table_record(&spaces->offsets, (extent){end, end + bytes});
     end += bytes;
   }
+  run->streams = end - start >= BYTES_WORTH_STREAMING;
   return end;
 }
 
@@ -249,8 +255,8 @@ ALWAYS_INLINE void update_run_as(scav_encoding_kind kind, worker *self, object_r
     while (last.end < stop);
     if (run->origins.place && last.end > step)
       block_offset_table_append(&loop.spaces->offsets, last);
-    if (last.end > run->reader->top + PACKED_AHEAD_BYTES)
-      last.end = stream_raw_arrays(loop.spaces, run->reader, last.end);
+    if (last.end > run->reader->top + PACKED_AHEAD_BYTES && run->streams)
+      last.end = stream_raw_arrays(loop.spaces, run, last.end);
     if (loop.noted >= enough) loop.noted = update_noted(self, loop.noted, LEAD_SLOTS);
   }
   await_words(run, run->place.end);
@@ -275,7 +281,7 @@ void update_objects(worker *self, extent run) {
 }
 
 void update_moved_objects(worker *self, extent place, extent source, packer *reader) {
-  update_run(self, &(object_run){place, {source, place.start}, reader});
+  update_run(self, &(object_run){place, {source, place.start}, reader, .streams = true});
   end_streaming();
 }
 
