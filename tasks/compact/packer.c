@@ -35,7 +35,6 @@ packer begin_packing(const mark_bitmap *marks, extent source, address to) {
 typedef word *(*cell_packer)(const word *cell, uint64_t live, word *top);
 
 ALWAYS_INLINE word *pack_by_words(const word *cell, uint64_t live, word *top) {
-  if (live == UINT64_MAX) return (word *)memmove(top, cell, CELL_BYTES) + CELL_WORDS;
   for (; live; live &= live - 1) *top++ = cell[lowest_bit(live)];
   return top;
 }
@@ -53,7 +52,11 @@ ALWAYS_INLINE void pack_cells(packer *state, address goal, cell_packer pack_cell
     if (!live) continue;
     prefetch_next_live_cell(&self);
     prefetch_cell(self.top + DESTINATION_LEAD_BYTES, true);
-    self.top = (address)pack_cell(word_at(cell), live, word_at(self.top));
+    if (live == UINT64_MAX) {
+      self.top = (address)memmove(word_at(self.top), word_at(cell), CELL_BYTES) + CELL_BYTES;
+    } else {
+      self.top = (address)pack_cell(word_at(cell), live, word_at(self.top));
+    }
   }
   *state = (packer){state->marks, self.source, self.top, self.fetched};
 }
