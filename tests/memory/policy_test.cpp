@@ -121,7 +121,7 @@ TEST_F(Policy, DataThatTurnsOverInATightHeapGetsOnlyFullCollectionsUntilItStops)
 
 TEST_F(Policy, ScavengesUseUpTheRoomInOldSpaceBetweenFullCollections) {
   for (const char *options : {"limit=32m,young_size=10m", "limit=44m,young_size=10m"}) {
-    open((std::string(options) + ",verify=false").c_str());
+    open(std::string(options) + ",verify=false");
     slide_window(13 * MiB, 160 * MiB);
     EXPECT_LE(usage().full_collections, 12U) << options; // One for each eden would be 15.
     for (const Event &event : events) EXPECT_FALSE(event.promotion_failed) << options;
@@ -135,7 +135,7 @@ TEST_F(Policy, AFullHeapOfSteadySizeStopsFaulting) {
   open("limit=44m,young_size=10m,no_huge_pages,workers=1,verify=false");
   long before = page_faults();
   slide_window(13 * MiB, 320 * MiB);
-  EXPECT_LT(page_faults() - before, 2 * 44 * MiB / sysconf(_SC_PAGESIZE));
+  EXPECT_LT((page_faults() - before) * getpagesize(), long{MiB} * 44 * 2);
 }
 
 TEST_F(Policy, OneChangeOfLiveDataAfterCheapScavengesIsNotTakenForTurnover) {
