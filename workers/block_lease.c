@@ -8,43 +8,60 @@
 enum {
   // A walk that changes blocks more often than this is no stream, and gains nothing by leases.
   LEASES_PER_POLL = 2,
+  MOST_CREDIT = 2 * LEASES_HELD,
   SPINS_BEFORE_BREAKING = 4096
 };
 
 bool lease_table_init(lease_table *table, extent young) {
   // A lease that could not be broken could deadlock.
-  table->per_poll = os_can_fence_all_threads() ? LEASES_PER_POLL : 0;
+  table->most_credit = os_can_fence_all_threads() ? MOST_CREDIT : 0;
   return side_table_init(&table->states, young, BLOCK_SHIFT, sizeof(word));
 }
 
 void lease_init(block_lease *lease, lease_table table) {
-  *lease = (block_lease){.table = table, .state = &lease->own_state};
-}
-
-static bool try_lease(block_lease *lease, address object) {
-  lease_end(lease);
-  word *state = lease_state(lease, object);
-  word unused = 0;
-  lease->shared_writes++;
-  // Acquire: as in block_is_shared. Release: a waiter will read `claiming` through the state.
-  if (!__atomic_compare_exchange_n(state, &unused, (address)lease, false, __ATOMIC_ACQ_REL,
-                                   __ATOMIC_RELAXED))
-    return false;
-  lease->block = block_around(object).start;
-  lease->state = state;
-  return true;
+  *lease = (block_lease){.table = table, .credit = table.most_credit};
 }
 
 static void remove_holder(word *state) {
-  __atomic_fetch_and(state, BLOCK_SHARED, __ATOMIC_RELEASE); // Pairs with block_is_shared.
+  __atomic_fetch_and(state, BLOCK_SHARED, __ATOMIC_RELEASE); // Pairs with lease_access.
+}
+
+static void give_up(block_lease *lease, word **held) {
+  if (!*held) return;
+  lease->shared_writes++;
+  remove_holder(*held);
+  *held = NULL;
+}
+
+static void give_up_wanted(block_lease *lease) {
+  for (word **held = lease->held; held < lease->held + LEASES_HELD; held++)
+    if (*held && (LOAD_RELAXED(*held) & BLOCK_SHARED)) give_up(lease, held);
+}
+
+void lease_poll(block_lease *lease) {
+  give_up_wanted(lease);
+  lease->credit = (unsigned)min_size(lease->credit + LEASES_PER_POLL, lease->table.most_credit);
 }
 
 void lease_end(block_lease *lease) {
-  if (!lease->block) return;
+  if (lease->taken == 0) return;
+  for (size_t i = 0; i < LEASES_HELD; i++) give_up(lease, &lease->held[i]);
+  lease->taken = 0;
+}
+
+static bool try_lease(block_lease *lease, word *state) {
+  if (lease->credit == 0) return false;
+  lease->credit--;
   lease->shared_writes++;
-  remove_holder(lease->state);
-  lease->block = 0;
-  lease->state = &lease->own_state;
+  word unused = 0;
+  // Acquire: as in lease_access. Release: a waiter will read `claiming` through the state.
+  if (!__atomic_compare_exchange_n(state, &unused, (address)lease, false, __ATOMIC_ACQ_REL,
+                                   __ATOMIC_RELAXED))
+    return false;
+  word **held = &lease->held[lease->taken++ % LEASES_HELD];
+  give_up(lease, held);
+  *held = state;
+  return true;
 }
 
 // After the fence, either the holder is seen to be claiming, or it will see the shared bit first.
@@ -55,23 +72,21 @@ static void break_if_paused(word *state, const block_lease *holder) {
 }
 
 void lease_share_block(block_lease *lease, address object) {
-  if (lease_covers(lease, object) || block_is_shared(lease, object)) return;
+  if (lease_access(lease, object) != NO_ACCESS) return;
   lease->has_shared = true;
   lease->shared_writes++;
   word *state = lease_state(lease, object);
-  // Acquire: as in block_is_shared, and pairs with try_lease.
+  // Acquire: as in lease_access, and pairs with try_lease.
   address holder = __atomic_fetch_or(state, BLOCK_SHARED, __ATOMIC_ACQUIRE) & ~(word)BLOCK_SHARED;
-  if (!holder) return;
-  lease_end(lease);
-  for (unsigned step = 1; !block_is_shared(lease, object); step++) {
+  for (unsigned step = 1; holder && lease_access(lease, object) != SHARED_ACCESS; step++) {
+    give_up_wanted(lease);
     os_spin(step);
     if (step % SPINS_BEFORE_BREAKING == 0) break_if_paused(state, (const block_lease *)holder);
   }
 }
 
 void lease_enter_block(block_lease *lease, address object) {
-  if (lease->taken++ >= lease->table.per_poll || !try_lease(lease, object))
-    lease_share_block(lease, object);
+  if (!try_lease(lease, lease_state(lease, object))) lease_share_block(lease, object);
 }
 
 void lease_forget_shared(const block_lease *lease, extent range) {

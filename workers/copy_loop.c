@@ -274,8 +274,9 @@ ALWAYS_INLINE step scavenge_entry(copy_loop *loop, work_entry entry) {
     begin_run(loop);
   }
   block_lease *lease = &manager_of(loop)->lease;
-  from.exclusive = loop->alone || lease_covers(lease, from.object);
-  if (!from.exclusive && UNLIKELY(!block_is_shared(lease, from.object))) {
+  block_access access = loop->alone ? LEASED_ACCESS : lease_access(lease, from.object);
+  from.exclusive = access == LEASED_ACCESS;
+  if (UNLIKELY(access == NO_ACCESS)) {
     lease_enter_block(lease, from.object);
     put_back(loop, from); // Its header may have changed meanwhile.
     return GO_ON;
@@ -348,11 +349,11 @@ size_t copy_some(worker *self, bool alone) {
   scav_encoding_kind kind = self->heap->options.encoding.kind;
   ptrdiff_t allowed = self->promotion.bytes_until_poll =
       (ptrdiff_t)(words_per_poll(self) * WORD_BYTES);
-  self->promotion.lease.taken = 0;
   if (alone) {
     lease_end(&self->promotion.lease);
     WITH_CONSTANT_ENCODING(kind, copy_some_as, self, true);
   } else {
+    lease_poll(&self->promotion.lease);
     WITH_CONSTANT_ENCODING(kind, copy_some_as, self, false);
   }
   if (self->stack.top > self->stack.limit) promotion_manager_overflow(self);

@@ -18,17 +18,40 @@ protected:
 };
 
 TEST_F(BlockLease, AStreamLeasesEachBlockAndAScatteredWalkSharesThem) {
-  for (size_t block = 0; block < 8; block++) {
+  for (size_t block = 0; block < 100; block++) {
     shim_lease_resume(leases, 0);
     EXPECT_TRUE(shim_lease_enter(leases, 0, block));
   }
   size_t leased = 0;
-  for (size_t block = 8; block < 100; block++) leased += shim_lease_enter(leases, 0, block) ? 1 : 0;
-  EXPECT_EQ(leased, 1U);
+  for (size_t block = 100; block < 400; block++)
+    leased += shim_lease_enter(leases, 0, block) ? 1 : 0;
+  EXPECT_LE(leased, 16U);
 
   shim_lease_resume(leases, 1);
   EXPECT_TRUE(shim_lease_enter(leases, 1, 0)) << "a block that was left can be leased again";
-  EXPECT_FALSE(shim_lease_enter(leases, 1, 99));
+  EXPECT_FALSE(shim_lease_enter(leases, 1, 399));
+}
+
+TEST_F(BlockLease, AWalkInSeveralStreamsKeepsTheBlockOfEach) {
+  for (size_t step = 0; step < 10000; step++) {
+    if (step % 100 == 0) shim_lease_resume(leases, 0);
+    ASSERT_TRUE(shim_lease_enter(leases, 0, step % 4 * 100 + step / 400)) << step;
+  }
+}
+
+// Neither polls, and a lease is not broken while its holder is claiming.
+TEST_F(BlockLease, TwoHoldersMayWaitForEachOther) {
+  for (size_t worker = 0; worker < 2; worker++) {
+    shim_lease_resume(leases, worker);
+    ASSERT_TRUE(shim_lease_enter(leases, worker, worker));
+  }
+  std::thread first([&] {
+    EXPECT_FALSE(shim_lease_enter(leases, 0, 1));
+    shim_lease_end(leases, 0);
+  });
+  EXPECT_FALSE(shim_lease_enter(leases, 1, 0));
+  shim_lease_end(leases, 1);
+  first.join();
 }
 
 TEST_F(BlockLease, AWaiterGetsTheBlockOnlyOnceItsHolderHasLooked) {

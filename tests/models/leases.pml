@@ -27,6 +27,7 @@ byte block_count, worker_count;
 #define me _pid
 #define its_bit (1 << block)
 #define block_is_shared (shared[block] && holder[block] == NONE)
+#define block_is_leased (holder[block] == me && !shared[block])
 #define looks_forwarded (((forwarded | buffered_headers[me]) & its_bit) != 0)
 
 inline flush_claiming(worker) {
@@ -43,17 +44,18 @@ inline flush(worker) { flush_claiming(worker); flush_headers(worker) }
 
 inline os_fence_all_threads() { atomic { flush(0); flush(1); flush(2) } }
 
-inline lease_end() {
+// A lease that was broken is still on the worker's list, but to give it up changes nothing.
+inline give_up(which) {
   atomic {
-    WHEN(leased != NONE, WHEN(WITH(releasing_at_the_end), flush(me)); holder[leased] = NONE);
-    leased = NONE
+    WHEN(holder[which] == me, WHEN(WITH(releasing_at_the_end), flush(me)); holder[which] = NONE)
   }
 }
 
-inline lease_resume() {
-  buffered_claiming[me] = true;
-  WHEN(leased != NONE && shared[leased] && WITH(looking_on_resuming), lease_end())
-}
+inline give_up_wanted() { WHEN(shared[0], give_up(0)); WHEN(shared[1], give_up(1)) }
+
+inline lease_end() { give_up(0); give_up(1) }
+
+inline lease_resume() { buffered_claiming[me] = true }
 
 inline lease_pause() {
   atomic {
@@ -63,14 +65,16 @@ inline lease_pause() {
   }
 }
 
-// For a block that the worker does not hold.
+#define has_wanted_block (shared[0] && holder[0] == me || shared[1] && holder[1] == me)
+
+// For a block that the worker has no access to.
 inline lease_share_block() {
   atomic { shared[block] = true; awaited = holder[block] };
   if
   :: awaited != NONE && WITH(awaiting_the_holder) ->
-     WHEN(WITH(ending_own_lease_to_wait), lease_end());
      do
      :: block_is_shared -> break
+     :: has_wanted_block && WITH(giving_up_while_waiting) -> give_up_wanted()
      :: !claiming[awaited] && WITH(breaking_paused_leases) ->
         WHEN(WITH(fencing), os_fence_all_threads());
         WHEN(!claiming[awaited] || WITHOUT(looking_after_the_fence), holder[block] = NONE)
@@ -82,14 +86,13 @@ inline lease_share_block() {
 
 inline lease_enter_block() {
   if
-  :: true ->
-     lease_end();
-     atomic {
-       WHEN(holder[block] == NONE && !shared[block], flush(me); holder[block] = me; leased = block)
-     }
-  :: true // It has had its leases for this poll.
-  fi;
-  WHEN(leased != block, lease_share_block())
+  :: atomic { holder[block] == NONE && !shared[block] -> flush(me); holder[block] = me };
+     if
+     :: give_up(1 - block) // The new lease replaces that one.
+     :: true
+     fi
+  :: true -> lease_share_block() // It has no credit, or another worker was first.
+  fi
 }
 
 inline count_copy() { assert(!(copied & its_bit)); copied = copied | its_bit }
@@ -98,26 +101,27 @@ inline claim_object() {
   atomic { WHEN(!looks_forwarded, forwarded = forwarded | its_bit; count_copy()) }
 }
 
+inline claim_plainly() {
+  atomic { buffered_headers[me] = buffered_headers[me] | its_bit; count_copy() }
+}
+
 inline scavenge_entry() {
   if
   :: looks_forwarded
   :: else ->
      if
-     :: leased != block && block_is_shared -> claim_object()
+     :: block_is_shared -> claim_object()
+     :: block_is_leased -> claim_plainly()
      :: else ->
-        WHEN(leased != block, lease_enter_block(); skips = WITH(reading_the_header_again));
-        atomic {
-          WHEN(leased == block && !skips,
-               buffered_headers[me] = buffered_headers[me] | its_bit; count_copy());
-          skips = false
-        }
+        lease_enter_block();
+        WHEN(block_is_leased && WITHOUT(reading_the_header_again), claim_plainly())
      fi
   fi
 }
 
 inline evacuate() {
   WHEN(!looks_forwarded,
-       WHEN(leased != block && WITH(sharing_before_evacuating), lease_share_block()); claim_object())
+       WHEN(!block_is_leased && WITH(sharing_before_evacuating), lease_share_block()); claim_object())
 }
 
 inline choose_block() {
@@ -128,11 +132,11 @@ inline choose_block() {
 }
 
 active [WORKERS] proctype drain() {
-  byte leased = NONE, awaited = NONE, block;
-  bool skips;
+  byte awaited = NONE, block;
 end_if_not_needed:
   me < worker_count;
   do
+  :: give_up_wanted() // A poll.
   :: lease_resume();
      do
      :: choose_block(); scavenge_entry(); block = 0

@@ -26,7 +26,7 @@ void shim_leases_destroy(shim_leases *leases) {
 }
 
 void shim_lease_resume(shim_leases *leases, size_t worker) {
-  leases->workers[worker].taken = 0;
+  lease_poll(&leases->workers[worker]);
   lease_resume(&leases->workers[worker]);
 }
 
@@ -36,9 +36,10 @@ void shim_lease_end(shim_leases *leases, size_t worker) { lease_end(&leases->wor
 
 bool shim_lease_enter(shim_leases *leases, size_t worker, size_t block) {
   block_lease *lease = &leases->workers[worker];
-  if (!lease_covers(lease, block_at(block)) && !block_is_shared(lease, block_at(block)))
+  block_access access = NO_ACCESS;
+  while ((access = lease_access(lease, block_at(block))) == NO_ACCESS)
     lease_enter_block(lease, block_at(block));
-  return lease_covers(lease, block_at(block));
+  return access == LEASED_ACCESS;
 }
 
 bool shim_lease_is_wanted(const shim_leases *leases, size_t block) {
