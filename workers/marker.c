@@ -31,18 +31,8 @@ static bool mark(worker *self, address object) {
   return true;
 }
 
-static void scan(worker *self, address object) {
-  const type_info *type = type_of(&self->heap->types, object);
-  if (UNLIKELY(type->weak)) {
-    weak_tracer_scan(self, &self->field_visitor, type, object, (extent){object, UINTPTR_MAX});
-    visitor_finish(&self->field_visitor);
-  } else {
-    visit_object(&self->field_visitor, type, object);
-  }
-}
-
 void marker_handle(worker *self, address object) {
-  if (mark(self, object)) scan(self, object);
+  if (mark(self, object)) worker_scan_object(self, object);
 }
 
 // Remembers a marked object without any memory but its own header.
@@ -128,7 +118,7 @@ void marker_scan_pending(worker *self, address block) {
         (load_header(found.object) & pending) != pending)
       continue;
     __atomic_fetch_and(header_of(found.object), ~pending, __ATOMIC_RELAXED);
-    scan(self, found.object);
+    worker_scan_object(self, found.object);
     marker_drain(self);
   }
 }

@@ -170,13 +170,7 @@ static evacuation evacuate_slot(worker *self, work_entry entry) {
 }
 
 void promotion_manager_scan(worker *self, address object) {
-  const type_info *type = type_of(&self->heap->types, object);
-  if (UNLIKELY(type->weak)) {
-    weak_tracer_scan(self, &self->field_visitor, type, object, (extent){object, UINTPTR_MAX});
-    visitor_finish(&self->field_visitor);
-  } else if (visit_object(&self->field_visitor, type, object)) {
-    spaces_remember(&self->heap->spaces, object);
-  }
+  if (worker_scan_object(self, object)) spaces_remember(&self->heap->spaces, object);
 }
 
 void promotion_manager_handle(worker *self, work_entry entry) {

@@ -73,6 +73,14 @@ void weak_tracer_scan(worker *self, visitor *visit, const type_info *type, addre
   if (found) discover(&self->weak, type, object);
 }
 
+bool worker_scan_object(worker *self, address object) {
+  const type_info *type = type_of(&self->heap->types, object);
+  if (LIKELY(!type->weak)) return visit_object(&self->field_visitor, type, object);
+  weak_tracer_scan(self, &self->field_visitor, type, object, (extent){object, UINTPTR_MAX});
+  visitor_finish(&self->field_visitor);
+  return false;
+}
+
 void weak_tracer_note_reached(worker *self, address key) {
   self->weak.figures.key_checks += waiters_take(&self->heap->waiters, key, &self->weak.ready);
 }

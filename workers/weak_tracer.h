@@ -29,6 +29,9 @@ typedef struct weak_tracer {
 void weak_tracer_scan(worker *self, visitor *visit, const type_info *type, address object,
                       extent within);
 
+// Scans a whole object, weak or not, through the field visitor. Returns as end_custom_visit does.
+bool worker_scan_object(worker *self, address object);
+
 // For the worker that claimed an object which had HEADER_PENDING.
 void weak_tracer_note_reached(worker *self, address key);
 

@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-enum {
-  NEIGHBOURHOOD_BYTES = 1024,
-  // The pool's lock, the stack's, and the count of published segments.
-  WRITES_PER_SEGMENT = 2 * WRITES_PER_LOCK + 1
-};
+enum { NEIGHBOURHOOD_BYTES = 1024 };
 
 struct work_segment {
   work_segment *newer;
@@ -57,8 +53,20 @@ static work_segment *cut_segment(segment_pool *pool) {
   return segment;
 }
 
-static work_segment *take_segment(segment_pool *pool) {
-  pthread_mutex_lock(&pool->lock);
+// These two count towards the shared writes of the stack's owner.
+static void lock_for(work_stack *stack, pthread_mutex_t *lock) {
+  stack->shared_writes += WRITES_PER_LOCK;
+  pthread_mutex_lock(lock);
+}
+
+static void add_published(work_stack *stack, ptrdiff_t segments) {
+  stack->shared_writes++;
+  __atomic_add_fetch(&stack->pool->published, (size_t)segments, __ATOMIC_RELAXED);
+}
+
+static work_segment *take_segment(work_stack *stack) {
+  segment_pool *pool = stack->pool;
+  lock_for(stack, &pool->lock);
   work_segment *segment = pool->free;
   if (segment) {
     pool->free = segment->older;
@@ -69,8 +77,9 @@ static work_segment *take_segment(segment_pool *pool) {
   return segment;
 }
 
-static void return_segment(segment_pool *pool, work_segment *segment) {
-  pthread_mutex_lock(&pool->lock);
+static void return_segment(work_stack *stack, work_segment *segment) {
+  segment_pool *pool = stack->pool;
+  lock_for(stack, &pool->lock);
   segment->older = pool->free;
   pool->free = segment;
   pthread_mutex_unlock(&pool->lock);
@@ -90,34 +99,32 @@ void work_stack_init(work_stack *stack, segment_pool *pool) {
 }
 
 static void publish(work_stack *stack, work_segment *segment) {
-  stack->shared_writes += WRITES_PER_SEGMENT;
-  pthread_mutex_lock(&stack->lock);
+  lock_for(stack, &stack->lock);
   segment->newer = NULL;
   segment->older = stack->newest;
   *(stack->newest ? &stack->newest->newer : &stack->oldest) = segment;
   stack->newest = segment;
   STORE_RELAXED(&stack->published, stack->published + 1);
-  __atomic_add_fetch(&stack->pool->published, 1, __ATOMIC_RELAXED);
+  add_published(stack, 1);
   pthread_mutex_unlock(&stack->lock);
 }
 
 static bool take_published(work_stack *stack, work_stack *from, bool oldest) {
   if (!work_stack_has_published(from)) return false;
-  pthread_mutex_lock(&from->lock);
+  lock_for(stack, &from->lock);
   work_segment *segment = oldest ? from->oldest : from->newest;
   if (segment) {
     *(segment->newer ? &segment->newer->older : &from->newest) = segment->older;
     *(segment->older ? &segment->older->newer : &from->oldest) = segment->newer;
     // Release: an owner that sees its stack empty then also sees the thief counted as active.
     __atomic_store_n(&from->published, from->published - 1, __ATOMIC_RELEASE);
-    __atomic_sub_fetch(&from->pool->published, 1, __ATOMIC_RELAXED);
+    add_published(stack, -1);
   }
   pthread_mutex_unlock(&from->lock);
-  stack->shared_writes += segment ? WRITES_PER_SEGMENT : WRITES_PER_LOCK;
   if (!segment) return false;
   memcpy(stack->top, segment->entries, segment->count * sizeof(work_entry));
   stack->top += segment->count;
-  return_segment(stack->pool, segment);
+  return_segment(stack, segment);
   return true;
 }
 
@@ -129,7 +136,7 @@ bool work_stack_steal(work_stack *stack, work_stack *victim) {
 
 bool work_stack_offload(work_stack *stack) {
   while (stack->top > stack->limit) {
-    work_segment *segment = take_segment(stack->pool);
+    work_segment *segment = take_segment(stack);
     if (!segment) return false;
     segment->count = stack->pool->segment_entries;
     memcpy(segment->entries, stack->entries, segment->count * sizeof(work_entry));
@@ -147,7 +154,7 @@ bool work_stack_has_surplus(const work_stack *stack) {
 }
 
 bool work_stack_share(work_stack *stack) {
-  work_segment *segment = work_stack_has_surplus(stack) ? take_segment(stack->pool) : NULL;
+  work_segment *segment = work_stack_has_surplus(stack) ? take_segment(stack) : NULL;
   if (!segment) return false;
   // A few long lists live in the ring alone, and would otherwise all stay with one worker.
   if (stack->top - stack->entries < RING_ENTRIES)
