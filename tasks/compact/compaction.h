@@ -51,8 +51,9 @@ void compact_regions(compaction *plan);
 void update_objects(worker *self, extent run);
 
 // Updates the objects that fill `place`, records their offsets and runs their moved callbacks. They
-// come from `source`; `reader` brings those that are not there yet, just ahead of their turn.
-void update_moved_objects(worker *self, extent place, extent source, packer *reader);
+// come from `source`; `reader` brings those that are not there yet, just ahead of their turn. If it
+// `streams`, long raw arrays go past the caches.
+void update_moved_objects(worker *self, extent place, extent source, packer *reader, bool streams);
 
 // Updates what lies `within` one block of an object that is not custom. Some slots may be left in
 // the batch of the field visitor.

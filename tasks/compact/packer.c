@@ -84,6 +84,15 @@ void pack_up_to(packer *self, address goal) {
   pack_cells(self, goal, pack_by_words);
 }
 
+void pack_rest_of_run(packer *self) {
+  extent run = {self->source.start, next_unmarked(self->marks, self->source)};
+  self->source.start = run.end;
+  self->fetched = max_size(self->fetched, align_down(run.end, CELL_BYTES));
+  for (size_t i = 0; i < SOURCE_LEAD_CELLS / 2; i++) prefetch_next_live_cell(self);
+  memmove(word_at(self->top), word_at(run.start), extent_bytes(run));
+  self->top += extent_bytes(run);
+}
+
 void stream_up_to(packer *self, address goal) {
   while (self->top < goal) {
     address from = self->source.start;

@@ -19,6 +19,9 @@ packer begin_packing(const mark_bitmap *marks, extent source, address to);
 // Packs until the top has reached `goal`, or the source is used up. It may pass `goal` by a cell.
 void pack_up_to(packer *self, address goal);
 
+// Packs up to the next dead word, at once.
+void pack_rest_of_run(packer *self);
+
 // Returns the next live word of the source, or zero.
 address skip_dead_words(packer *self);
 

@@ -39,7 +39,13 @@ static extent destination_of(const compaction *plan, address block) {
 
 // Whether a region that another worker may have in hand is going where this one lies.
 static bool is_awaited(const worker *self, extent source, extent place) {
-  return source.start - place.start < 2 * (self->pool->count - 1) * BLOCK_BYTES;
+  return self->pool->opened && source.start - place.start < 2 * self->pool->count * BLOCK_BYTES;
+}
+
+// A little data is better left in the caches for the program. And after a short slide the place is
+// there already, from when it was read.
+static bool should_bypass_caches(const compaction *plan, extent source, extent place) {
+  return plan->moved_bytes > 8 * MIB && source.start - place.start > 2 * MIB;
 }
 
 static void move_region(worker *self, const compaction *plan, address block, extent place) {
@@ -58,7 +64,7 @@ static void move_region(worker *self, const compaction *plan, address block, ext
     memcpy(word_at(place.start), self->bounce_buffer, extent_bytes(place));
     reader.top = place.end;
   }
-  update_moved_objects(self, place, source, &reader);
+  update_moved_objects(self, place, source, &reader, should_bypass_caches(plan, source, place));
   if (!reads_first) note_read(plan, block);
   self->figures.bytes_copied += extent_bytes(place);
 }

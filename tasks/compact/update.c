@@ -222,10 +222,15 @@ static size_t raw_chunk_bytes(const type_table *types, address start) {
   return object + array_payload_bytes(packed, object_length(object)) - start;
 }
 
-// Brings the rest of the raw array that ends at `end`, and those that follow it while most are
-// long. Nothing in them needs to be read again. Returns where the last one ends.
-NOINLINE static address stream_raw_arrays(const heap_spaces *spaces, object_run *run, address end) {
+// Brings the rest of the long raw array that ends at `end`. Streaming goes on to those that follow,
+// while most are long, since nothing in them needs to be read again. Returns where the walk
+// resumes.
+NOINLINE static address bring_raw_arrays(const heap_spaces *spaces, object_run *run, address end) {
   packer *reader = run->reader;
+  if (!run->streams) {
+    pack_rest_of_run(reader);
+    return end;
+  }
   address start = reader->top;
   for (size_t short_ones = 0;;) {
     stream_up_to(reader, end);
@@ -255,8 +260,8 @@ ALWAYS_INLINE void update_run_as(scav_encoding_kind kind, worker *self, object_r
     while (last.end < stop);
     if (run->origins.place && last.end > step)
       block_offset_table_append(&loop.spaces->offsets, last);
-    if (last.end > run->reader->top + PACKED_AHEAD_BYTES && run->streams)
-      last.end = stream_raw_arrays(loop.spaces, run, last.end);
+    if (last.end > run->reader->top + PACKED_AHEAD_BYTES)
+      last.end = bring_raw_arrays(loop.spaces, run, last.end);
     if (loop.noted >= enough) loop.noted = update_noted(self, loop.noted, LEAD_SLOTS);
   }
   await_words(run, run->place.end);
@@ -280,8 +285,8 @@ void update_objects(worker *self, extent run) {
   update_run(self, &(object_run){.place = run, .reader = &all_there});
 }
 
-void update_moved_objects(worker *self, extent place, extent source, packer *reader) {
-  update_run(self, &(object_run){place, {source, place.start}, reader, .streams = true});
+void update_moved_objects(worker *self, extent place, extent source, packer *reader, bool streams) {
+  update_run(self, &(object_run){place, {source, place.start}, reader, streams});
   end_streaming();
 }
 

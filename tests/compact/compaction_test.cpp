@@ -110,16 +110,18 @@ INSTANTIATE_TEST_SUITE_P(, MixedArrays, testing::Values("workers=1", "workers=3,
 
 // Sizes fall on both sides of every threshold of packing and streaming. The verifier checks the
 // offsets, and the share that dies decides whether blocks are solid and how far regions slide.
+// Only the full count is enough to bypass the caches.
 TEST_P(MixedArrays, MoveWordForWord) {
   open(std::string("young_size=64m,") + GetParam());
   Seeded random(1);
   Node *target = make_node(7);
   Scope scope(thread, target);
-  std::vector<Patterned> arrays(sanitized ? 500 : 2000);
+  std::vector<Patterned> arrays(sanitized ? 500 : 12000);
   for (Patterned &array : arrays) {
     const size_t bytes = random.size(15);
-    array = random.one_in(8) ? Patterned{make_array(bytes / 8), bytes / 8, 0, false}
-                             : Patterned{make_bytes(bytes), bytes, random.below(256), true};
+    array = random.one_in(&array < &arrays[arrays.size() / 2] ? 8 : 200)
+                ? Patterned{make_array(bytes / 8), bytes / 8, 0, false}
+                : Patterned{make_bytes(bytes), bytes, random.below(256), true};
     array.fill(thread, target);
     scav_root(thread, &array.object);
   }
