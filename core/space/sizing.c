@@ -244,7 +244,9 @@ static bool promotion_is_cheap(const sizing_policy *sizing) {
 static bool survivors_crowd_eden(const sizing_policy *sizing, survival seen) {
   size_t newcomers =
       max_size(seen.newcomers, sizing->tenuring_threshold ? 0 : sizing->last_newcomers);
-  return newcomers > young_limit(sizing) / (promotion_is_cheap(sizing) ? 4 : 3);
+  // Clear of a quarter, since young space is often sized at four times its survivors.
+  size_t young = young_limit(sizing);
+  return newcomers > (promotion_is_cheap(sizing) ? young / 7 * 2 : young / 3);
 }
 
 // Ages pay only while objects die of them, and copying them again costs less than promotion. If the
