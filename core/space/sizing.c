@@ -334,6 +334,8 @@ void sizing_after_full(sizing_policy *sizing, size_t promoted, bool requested) {
     sizing->tenuring_threshold = next_tenuring_threshold(sizing, &(age_table){0}, seen);
     learn(sizing, seen);
   }
+  // Programs ask for a collection between phases, so what it promoted was no wave of many.
+  if (requested) sizing->last_newcomers = 0;
   divide_memory(sizing, !requested && seen.outlived < live / 8);
   start_cycle(sizing);
 }

@@ -70,6 +70,17 @@ TEST_F(Policy, DataThatLastedIsNoReasonToPromoteWhatComesAfterAQuietSpell) {
   for (const Event &event : events) EXPECT_EQ(event.promoted_bytes, 0U);
 }
 
+TEST_F(Policy, WhatARequestedCollectionPromotedIsForgottenAfterOneQuietScavenge) {
+  open("young_size=8m,verify=false");
+  Node *lasting = make_list(4 * MiB / node_bytes);
+  Scope scope(thread, lasting);
+  ASSERT_TRUE(events.empty());
+  ASSERT_EQ(collect(SCAV_FULL).promoted_bytes, 4 * MiB);
+  run_until_collections(1);
+  lasting = make_list(10);
+  EXPECT_EQ(collect(SCAV_YOUNG).promoted_bytes, 0U);
+}
+
 TEST_F(Policy, SurvivorsThatWouldHalveEdenArePromotedIfOldSpaceHasRoom) {
   open("young_size=8m,verify=false");
   slide_window(5 * MiB / 2, 64 * MiB);
