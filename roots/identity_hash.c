@@ -1,4 +1,5 @@
 // An identity hash lies in the object's header, or in its monitor while it has one.
+#include "core/error.h"
 #include "roots/identity_table.h"
 
 static uint32_t draw_hash(mutator *thread) {
@@ -6,7 +7,9 @@ static uint32_t draw_hash(mutator *thread) {
   return 1 + (uint32_t)(random * (FIRST_MONITOR_FIELD - 1) >> 32);
 }
 
-NOINLINE static uint32_t hash_in_monitor(mutator *thread, uint32_t field) {
+NOINLINE static uint32_t hash_in_monitor(mutator *thread, void *object, uint32_t field) {
+  if (is_outside_heap(&thread->head, object))
+    fatal("scav_identity_hash was given %p, an object of another heap", object);
   uint32_t *place = displaced_hash(thread->head.heap, field);
   uint32_t hash = LOAD_RELAXED(place);
   if (hash) return hash;
@@ -27,6 +30,6 @@ uint32_t scav_identity_hash(scav_thread *thread, void *object) {
       return hash_field(hashed);
   }
   uint32_t field = hash_field(header);
-  if (LIKELY(field < FIRST_MONITOR_FIELD) || is_outside_heap(thread, object)) return field;
-  return hash_in_monitor(mutator_from(thread), field);
+  if (LIKELY(field < FIRST_MONITOR_FIELD)) return field;
+  return hash_in_monitor(mutator_from(thread), object, field);
 }

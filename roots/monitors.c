@@ -195,6 +195,8 @@ static monitor *add_inside(monitors *store, mutator *thread, address object) {
                                     __ATOMIC_ACQUIRE))
       return fresh;
   }
+  // Emptied first: if the thread exits in the callback, no pause may restore a hash from this.
+  slot_store_set(thread, fresh, 0);
   discard(store, thread, fresh);
   return monitor_named(store, hash_field(header));
 }

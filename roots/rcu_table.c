@@ -166,6 +166,7 @@ rcu_entry *rcu_table_add(rcu_table *table, mutator *thread, rcu_entry *fresh, vo
   if (entry == fresh) {
     rcu_hints_add(&table->hints, rcu_spread(hash), entry);
   } else {
+    slot_store_set(thread, fresh, 0); // No pause may clear it if the thread exits in a callback.
     drop(table, fresh);
     slot_store_free(thread, fresh);
   }

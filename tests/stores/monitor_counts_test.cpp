@@ -1,7 +1,10 @@
 // A thread may keep an acquire to itself. Whoever releases it, a pause must see the true count.
+#include "tests/support/rendezvous.h"
 #include "tests/support/test_heap.h"
 
+#include <pthread.h>
 #include <random>
+#include <thread>
 #include <utility>
 
 namespace {
@@ -124,6 +127,13 @@ TEST_F(MonitorHashes, ThreadsThatRaceToLockAndHashAgreeOnBoth) {
   scav_scope_leave(thread, scope);
 }
 
+TEST_F(MonitorHashes, AnotherHeapDoesNotGiveAMonitorsNumberForTheHash) {
+  TestHeap other("limit=8m");
+  Node *node = make_node(1);
+  scav_monitor_acquire(thread, node);
+  EXPECT_DEATH(scav_identity_hash(other.thread, node), "an object of another heap");
+}
+
 // Enough to fill several slabs, whose numbers are then used again.
 TEST_F(MonitorHashes, ManyRecordsComeAndGoWithoutConfusion) {
   open("verify=false");
@@ -143,6 +153,62 @@ TEST_F(MonitorHashes, ManyRecordsComeAndGoWithoutConfusion) {
     collect(SCAV_FULL);
   }
   scav_scope_leave(thread, scope);
+}
+
+// Two threads make a record for one object. The loser exits while it destroys its own, as it would
+// if it were cancelled there. No pause may take that record for the object's.
+class MonitorsOfAnExitingThread : public HeapTest {
+protected:
+  void SetUp() override {
+    open();
+    scav_monitor_spec spec{0, nullptr, nullptr, this};
+    spec.init = [](void *, void *data) {
+      auto &test = *static_cast<MonitorsOfAnExitingThread *>(data);
+      if (test.made++ == 0) wait_until([&] { return test.has_winner.load(); });
+    };
+    spec.destroy = [](void *, void *data) {
+      if (static_cast<MonitorsOfAnExitingThread *>(data)->destroyed++ == 0) pthread_exit(nullptr);
+    };
+    ASSERT_TRUE(scav_monitors_configure(thread, &spec, nullptr));
+  }
+
+  void TearDown() override {
+    close();
+    EXPECT_EQ(destroyed, made);
+  }
+
+  void *win_race_for(void *object) {
+    std::thread loser([&] { scav_monitor_acquire(scav_attach(heap), object); });
+    wait_until([&] { return made == 1; });
+    void *record = scav_monitor_acquire(thread, object);
+    has_winner = true;
+    loser.join();
+    EXPECT_EQ(destroyed, 1);
+    return record;
+  }
+
+  std::atomic<int> made{0};
+  std::atomic<int> destroyed{0};
+  std::atomic<bool> has_winner{false};
+};
+
+TEST_F(MonitorsOfAnExitingThread, LeaveTheHeaderAlone) {
+  Node *node = make_node(1);
+  const Scope scope(thread, node);
+  const uint32_t hash = scav_identity_hash(thread, node);
+  void *record = win_race_for(node);
+  collect(SCAV_YOUNG);
+  EXPECT_EQ(scav_monitor_find(thread, node), record);
+  EXPECT_EQ(scav_identity_hash(thread, node), hash);
+}
+
+TEST_F(MonitorsOfAnExitingThread, LeaveTheTableAlone) {
+  static Node outside[2];
+  void *record = win_race_for(&outside[0]);
+  collect(SCAV_FULL);
+  scav_monitor_acquire(thread, &outside[1]); // It destroys the records that were dropped.
+  EXPECT_EQ(scav_monitor_find(thread, &outside[0]), record);
+  EXPECT_EQ(destroyed, 1);
 }
 
 } // namespace
