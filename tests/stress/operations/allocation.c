@@ -88,8 +88,12 @@ static model_object *allocate(mutator *self, const model_type *type, size_t word
   return object;
 }
 
+static unsigned sometimes_non_moving(mutator *self) {
+  return one_in(&self->random, 12) ? SCAV_ALLOC_NON_MOVING : 0;
+}
+
 static void allocate_into_register(mutator *self, const model_type *type, size_t words) {
-  unsigned flags = one_in(&self->random, 12) ? SCAV_ALLOC_NON_MOVING : 0;
+  unsigned flags = sometimes_non_moving(self);
   if (one_in(&self->random, 12)) flags |= SCAV_ALLOC_NO_COLLECT;
   model_object *object = allocate(self, type, words, flags);
   set_random_register(self, object != NULL ? reference_to(self, object) : (model_value){0});
@@ -111,8 +115,9 @@ static void allocate_large(mutator *self) {
 static void build_chain(mutator *self) {
   const model_type *type = random_type(&self->random);
   size_t head = random_below(&self->random, REGISTERS);
+  unsigned flags = sometimes_non_moving(self);
   for (size_t left = random_size(&self->random, 10); left > 0; left--) {
-    model_object *link = allocate(self, type, 2, 0);
+    model_object *link = allocate(self, type, 2, flags);
     if (link == NULL || link->slot_count == 0) return;
     initialize_slot(link, 0, self->registers.expected[head]);
     set_root(&self->registers, head, reference_to(self, link));
@@ -140,10 +145,11 @@ static void build_fan(mutator *self) {
 static void allocate_garbage(mutator *self) {
   void *blank = NULL;
   scav_scope scope = SCAV_POINTER_ROOTS(self->thread, blank);
+  unsigned flags = sometimes_non_moving(self);
   for (size_t left = random_size(&self->random, 9); left > 0; left--) {
     const model_type *type = random_type(&self->random);
     size_t length = length_for(type, random_size(&self->random, 9), &self->random);
-    void *address = allocate_raw(self, type, length, 0);
+    void *address = allocate_raw(self, type, length, flags);
     if (address == NULL) break;
     if (blank == NULL) blank = address;
   }

@@ -1,4 +1,6 @@
 // Pins, identity hashes, and the calls that ask about an object.
+#include "tests/stress/operations/identity.h"
+
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
 
@@ -41,9 +43,7 @@ static void replace_pin(mutator *self) {
   set_random_register(self, reference_to(self, removed.object));
 }
 
-static void hash(mutator *self) {
-  model_object *object = random_object(self);
-  if (object == NULL) return;
+void check_hash(mutator *self, model_object *object) {
   uint32_t found = scav_identity_hash(self->thread, object->address);
   pthread_mutex_lock(model_lock(object->slots));
   if (object->hash == 0) object->hash = found;
@@ -51,6 +51,11 @@ static void hash(mutator *self) {
           "the hash of object %" PRIu64 " went from %" PRIu32 " to %" PRIu32, object->serial,
           object->hash, found);
   pthread_mutex_unlock(model_lock(object->slots));
+}
+
+static void hash(mutator *self) {
+  model_object *object = random_object(self);
+  if (object != NULL) check_hash(self, object);
 }
 
 static void inspect(mutator *self) {

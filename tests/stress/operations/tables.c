@@ -3,6 +3,7 @@
 // register.
 #include "tests/stress/feature.h"
 #include "tests/stress/objects.h"
+#include "tests/stress/operations/identity.h"
 
 #include <inttypes.h>
 
@@ -125,9 +126,11 @@ static void intern(mutator *self) {
   pthread_mutex_unlock(&lock);
 }
 
+// A monitor displaces the hash, which may first be asked for before, during or after its life.
 static void replace_monitor(mutator *self) {
   held_monitor added = {random_object(self), NULL};
   if (added.object != NULL) {
+    if (one_in(&self->random, 3)) check_hash(self, added.object);
     added.record = scav_monitor_acquire(self->thread, added.object->address);
     REQUIRE(added.record != NULL, "could not acquire a monitor");
     REQUIRE(scav_monitor_find(self->thread, added.object->address) == added.record,
@@ -142,6 +145,7 @@ static void replace_monitor(mutator *self) {
   *entry = added;
   pthread_mutex_unlock(&lock);
   if (removed.object == NULL) return;
+  if (one_in(&self->random, 2)) check_hash(self, removed.object);
   scav_monitor_release(self->thread, removed.record);
   set_random_register(self, reference_to(self, removed.object));
 }
