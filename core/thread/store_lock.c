@@ -63,6 +63,7 @@ void store_unlock(pthread_mutex_t *lock) {
 const unsigned *store_lock_count(void) { return &held; }
 
 void store_gate_close(void) {
+  store_change_begin(); // So that the VM's own fork handlers pass the gate.
   pthread_mutex_lock(&gate);
   STORE_RELAXED(&gate_is_closed, true);
   (void)os_fence_all_threads(); // Where it is forbidden, the fork's naps must do.
@@ -71,6 +72,7 @@ void store_gate_close(void) {
 void store_gate_open(void) {
   STORE_RELAXED(&gate_is_closed, false);
   pthread_mutex_unlock(&gate);
+  store_change_end();
 }
 
 void store_locks_distrust(void) { distrusts = true; }

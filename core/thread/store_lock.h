@@ -21,7 +21,8 @@ void store_change_end(void);
 // The calling thread's count of the locks that it holds or awaits. It lasts as long as the thread.
 const unsigned *store_lock_count(void);
 
-// While the gate is closed, a count that an acquiring load finds zero stays so.
+// While the gate is closed, a count that an acquiring load finds zero stays so. The thread that
+// closed it may still take locks.
 void store_gate_close(void);
 void store_gate_open(void);
 bool store_gate_is_closed(void);

@@ -451,6 +451,32 @@ TEST_F(ForkPastALockHolder, WaitsForItToLeaveEveryStore) {
   }
 }
 
+// Registered before any heap exists, so it runs between Scav's own handlers.
+void (*inner_handler)() = nullptr;
+void run_inner_handler() {
+  if (inner_handler != nullptr) inner_handler();
+}
+const int inner_handler_error =
+    pthread_atfork(run_inner_handler, run_inner_handler, run_inner_handler);
+
+TEST_F(ForkPastALockHolder, DoesNotShutItsOwnHandlersOutOfTheStores) {
+  SKIP_IF_SANITIZED();
+  ASSERT_EQ(inner_handler_error, 0);
+  Other holder = start_holder([] { return store_gate_is_closed(); });
+  wait_until([&] { return inside.load(); });
+  static scav_thread *forker;
+  static int calls_at_closed_gate;
+  forker = thread;
+  calls_at_closed_gate = 0;
+  inner_handler = [] {
+    calls_at_closed_gate += store_gate_is_closed() ? 1 : 0;
+    use_globals(forker);
+  };
+  expect_success(fork_to([] { EXPECT_EQ(calls_at_closed_gate, 2); }));
+  inner_handler = nullptr;
+  EXPECT_EQ(calls_at_closed_gate, 2);
+}
+
 TEST_F(ForkPastALockHolder, ThatIsStuckGivesAChildThatSaysSo) {
   SKIP_IF_SANITIZED();
   std::atomic<bool> forked{false};
