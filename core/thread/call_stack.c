@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/os/lock.h"
 
 static stack_registry *registry_of(const scav_heap *heap) {
   return (stack_registry *)&heap->mutators.stacks;
@@ -24,14 +25,14 @@ static void delist(stack_registry *registry, stack_list which, call_stack *stack
 
 static void lock_and_enlist(call_stack *stack, stack_list which) {
   stack_registry *registry = registry_of(stack->heap);
-  pthread_mutex_lock(&registry->lock);
+  os_lock_briefly(&registry->lock);
   enlist(registry, which, stack);
   pthread_mutex_unlock(&registry->lock);
 }
 
 bool call_stack_add(call_stack *stack) {
   stack_registry *registry = registry_of(stack->heap);
-  pthread_mutex_lock(&registry->lock);
+  os_lock_briefly(&registry->lock);
   size_t total = registry->lists[ALL_STACKS].count + 1;
   bool fits = total <= UINT32_MAX;
   for (size_t which = 0; which < STACK_LIST_COUNT; which++)
@@ -47,7 +48,7 @@ bool call_stack_add(call_stack *stack) {
 
 void call_stack_remove(call_stack *stack) {
   stack_registry *registry = registry_of(stack->heap);
-  pthread_mutex_lock(&registry->lock);
+  os_lock_briefly(&registry->lock);
   for (stack_list which = 0; which < STACK_LIST_COUNT; which++) delist(registry, which, stack);
   pthread_mutex_unlock(&registry->lock);
   free(call_stack_scopes(stack).base);
@@ -168,7 +169,7 @@ scav_stack *scav_stack_take_abandoned(scav_thread *thread) {
   mutator_check_running(mutator_from(thread), __func__);
   stack_registry *registry = registry_of(thread->heap);
   const vector *abandoned = &registry->lists[ABANDONED_STACKS];
-  pthread_mutex_lock(&registry->lock);
+  os_lock_briefly(&registry->lock);
   call_stack *stack = abandoned->count > 0 ? abandoned->items[abandoned->count - 1] : NULL;
   if (stack) delist(registry, ABANDONED_STACKS, stack);
   pthread_mutex_unlock(&registry->lock);
