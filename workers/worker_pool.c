@@ -104,6 +104,7 @@ static void open_round(worker *self) {
   worker_pool *pool = self->pool;
   if (pool->opened) return;
   pool->opened = true;
+  pool->opened_ns = os_now_ns();
   // Release: pairs with try_enter, and publishes the job and all that was done alone.
   POOL_WRITE(self, __atomic_store_n(&pool->active, 1, __ATOMIC_RELEASE));
 }
@@ -260,6 +261,7 @@ void worker_pool_run(worker_pool *pool, const job *round) {
   if (!pool->opened) return;
   leave(self);
   await_end_of_round(self);
+  pool->parallel_ns += os_now_ns() - pool->opened_ns;
 }
 
 static bool is_alone(const worker *self) {
@@ -286,6 +288,7 @@ bool worker_poll(worker *self, size_t words) {
 }
 
 void worker_pool_begin_collection(worker_pool *pool) {
+  pool->parallel_ns = 0;
   STORE_RELAXED(&pool->woken, 0);
   STORE_RELAXED(&pool->cannot_start, false);
   STORE_RELAXED(&pool->collecting, true);
@@ -318,6 +321,7 @@ void worker_pool_end_collection(worker_pool *pool, scav_event *event,
     add_task_figures(&event->cards, each->task_figures[CARD_FIGURES]);
     event->dirty_cards += each->dirty_cards;
   }
+  event->parallel_ns = pool->parallel_ns;
   event->helpers_woken = LOAD_RELAXED(&pool->woken);
   event->worker_count = pool->count;
   event->workers = figures;

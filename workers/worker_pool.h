@@ -39,6 +39,8 @@ struct worker_pool {
   job current;
   uint64_t round;
   bool opened; // Helpers may join this round. Until then worker 0 needs no atomics.
+  uint64_t opened_ns;
+  uint64_t parallel_ns; // Of the open rounds of this collection.
 
   pthread_mutex_t start_lock;
   size_t started; // Workers with a thread; the others get one when first woken.

@@ -39,7 +39,7 @@ typedef struct scav_usage {
   size_t used;      // young + old + non_moving
   size_t young;     // Allocation buffers count as soon as they are handed out.
   size_t old;
-  size_t non_moving;
+  size_t non_moving; // Its buffers count in the same way.
   size_t external;
   uint64_t young_collections;
   uint64_t full_collections;
@@ -100,6 +100,7 @@ typedef struct scav_event {
   uint64_t dirty_cards;
   scav_weak_figures weak;
 
+  uint64_t parallel_ns; // The part of the pause in which helpers could take work.
   size_t helpers_woken;
   size_t worker_count;
   const scav_worker_figures *workers; // Worker 0 is the thread that stopped the world.

@@ -62,6 +62,7 @@ static void add_workers(figures *sum, const scav_event *event) {
 void figures_add(figures *sum, const scav_event *event) {
   sum->collections[event->kind]++;
   sum->pause_ns += event->pause_ns;
+  sum->parallel_ns += event->parallel_ns;
   for (size_t i = 0; i < SCAV_PHASE_COUNT; i++) sum->phase_ns[i] += event->phase_ns[i];
   sum->survived_bytes += event->survived_bytes;
   sum->promoted_bytes += event->promoted_bytes;
@@ -87,6 +88,7 @@ void figures_print(const figures *sum) {
   printf("\n%-22s %10s\n", "Phase", "ms");
   for (scav_phase phase = 0; phase < SCAV_PHASE_COUNT; phase++)
     printf("  %-20s %10.3f\n", scav_phase_name(phase), in_ms(sum->phase_ns[phase]));
+  printf("%-22s %10.3f\n", "Closed to helpers", in_ms(sum->pause_ns - sum->parallel_ns));
 
   printf("\n%-22s %10s %12s %10s\n", "Roots", "tasks", "slots", "ms");
   for (scav_root_kind kind = 0; kind < SCAV_ROOT_KIND_COUNT; kind++)

@@ -15,6 +15,7 @@ scav_type require_type(scav_type type);
 typedef struct figures {
   uint64_t collections[SCAV_FULL + 1];
   uint64_t pause_ns;
+  uint64_t parallel_ns;
   uint64_t phase_ns[SCAV_PHASE_COUNT];
   uint64_t survived_bytes;
   uint64_t promoted_bytes;

@@ -78,6 +78,18 @@ TEST_P(Workers, StayAsleepForATinyLiveSet) {
   Node *list = make_list(100);
   Scope scope(thread, list);
   for (int i = 0; i < 10; i++) EXPECT_EQ(collect(GetParam()).helpers_woken, 0U);
+  EXPECT_EQ(events.back().parallel_ns, 0U);
+}
+
+TEST_P(Workers, TheParallelPartLiesWithinEachPause) {
+  open("workers=2,wake_all");
+  Node *tree = make_tree(10);
+  Scope scope(thread, tree);
+  for (int i = 0; i < 10; i++) {
+    const Event &event = collect(GetParam());
+    EXPECT_GT(event.parallel_ns, 0U);
+    EXPECT_LE(event.parallel_ns, event.pause_ns);
+  }
 }
 
 TEST_P(Workers, FinishWhenTheirStacksOverflow) {
