@@ -91,6 +91,9 @@ ALWAYS_INLINE void prefer_neighbour(trace_loop *loop, work_entry *pushed, extent
   }
 }
 
+// A loop stops once reports have passed the stack's limit, so one batch of them must fit beyond it.
+_Static_assert((int)VISITOR_BATCH <= (int)RANGE_CHUNK_SLOTS, "it takes the slack of a chunk");
+
 // After the callback of the custom object that was at `original`: pushes the batched slots, last
 // first, while they lie `within`. Returns whether that was all there was to the visit, which is
 // then over. If not, the stack is the one in memory, and end_custom_visit does the rest.

@@ -31,7 +31,8 @@ enum {
   RANGE_CHUNK_SLOTS = 128,
   // A hot loop never tests for overflow. It does as many words between polls as the array's limit
   // has entries, and a word pushes at most one; so the array has that much room past its limit,
-  // and enough more for the halves of a range, one chunk of it, and the ring.
+  // and enough more for the halves of a range, one chunk of it, and the ring. Only a callback can
+  // report more slots than its object has words: see push_reports.
   STACK_SLACK_ENTRIES = MAX_PRIVATE_ENTRIES + 64 + RANGE_CHUNK_SLOTS + RING_ENTRIES
 };
 
