@@ -17,6 +17,13 @@
 // Zeroing more than this is done in a blocking region.
 #define LONG_ZEROING_BYTES (256 * KIB)
 
+// A step holds so few objects above this size that compiled code would be forever in its slow path.
+// After one of them, the next steps are long. Their odd length keeps them from always ending in the
+// same small object of a repeating pattern.
+#define WIDE_OBJECT_BYTES (ZEROING_STEP_BYTES / 4)
+#define LONG_STEP_BYTES (4 * ZEROING_STEP_BYTES + CACHE_LINE_BYTES)
+enum { LONG_STEPS = 8 };
+
 typedef struct allocation {
   mutator *thread;
   const type_info *type;
@@ -110,16 +117,21 @@ static bool claim_memory(allocation *wanted) {
   return true;
 }
 
-// Zeroes whole steps of the buffer, until `needed` is reached.
-ALWAYS_INLINE void zero_up_to(mutator *thread, address needed) {
+// Zeroes the next step of the buffer, for an object of `bytes` that ends at `needed`.
+ALWAYS_INLINE void zero_for(mutator *thread, address needed, size_t bytes) {
   address start = thread->zeroed_end;
-  address end = align_down(start, CACHE_LINE_BYTES);
+  address fetched = align_down(start, CACHE_LINE_BYTES);
+  address end = fetched + ZEROING_STEP_BYTES;
+  if (UNLIKELY(bytes > WIDE_OBJECT_BYTES || thread->long_steps > 0)) {
+    thread->long_steps = bytes > WIDE_OBJECT_BYTES ? LONG_STEPS : thread->long_steps - 1;
+    end = max_size(fetched + LONG_STEP_BYTES, align_up(needed, WORD_BYTES));
+  }
   do {
 #pragma GCC unroll 12
     for (size_t offset = 0; offset < ZEROING_STEP_BYTES; offset += CACHE_LINE_BYTES)
-      __builtin_prefetch(word_at(end + PREFETCH_DISTANCE_BYTES + offset), 1);
-    end += ZEROING_STEP_BYTES;
-  } while (end < needed);
+      __builtin_prefetch(word_at(fetched + PREFETCH_DISTANCE_BYTES + offset), 1);
+    fetched += ZEROING_STEP_BYTES;
+  } while (UNLIKELY(fetched + CACHE_LINE_BYTES < end));
   thread->zeroed_end = min_size(end, thread->buffer_end);
   memset(word_at(start), 0, thread->zeroed_end - start);
 }
@@ -128,7 +140,7 @@ static address make_in_buffer(const allocation *wanted) {
   mutator *thread = wanted->thread;
   address start = thread->head.top;
   thread->head.top += wanted->bytes;
-  if (thread->head.top > thread->zeroed_end) zero_up_to(thread, thread->head.top);
+  if (thread->head.top > thread->zeroed_end) zero_for(thread, thread->head.top, wanted->bytes);
   bool counts_each = thread->head.heap->options.collect_every != 0;
   thread->head.end = counts_each ? thread->head.top : thread->zeroed_end;
   address object = start + type_prefix_bytes(wanted->type);
@@ -221,7 +233,7 @@ void *scav_alloc_with(scav_thread *head, scav_type type, size_t length, unsigned
       length ? ((size_t)type.fixed_words + 3) * WORD_BYTES + length * type.element_bytes
              : (uint32_t)~type.inverted_bytes;
   if (flags == 0 && only_needs_zeroing(thread, most_bytes)) {
-    zero_up_to(thread, head->top + most_bytes);
+    zero_for(thread, head->top + most_bytes, most_bytes);
     head->end = thread->zeroed_end;
     void *object = length ? scav_try_alloc_array(head, type, length) : scav_try_alloc(head, type);
     if (object) return object;

@@ -33,6 +33,7 @@ typedef struct mutator {
   size_t next_buffer_bytes;
   address sample_point; // The next byte that the profiler picks, or zero. It may lower head.end.
 
+  unsigned long_steps; // Of zeroing, still to come.
   unsigned attach_depth;
   unsigned blocking_depth;
   unsigned no_collect_depth;
