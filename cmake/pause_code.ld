@@ -4,16 +4,17 @@ SECTIONS {
   .text.scav_pause 0 : {
     pause_code_start = .;
     *(
-      .text.begin_event .text.call_stack_note_run .text.card_table_next_dirty_block
+      .text.call_stack_note_run .text.card_table_next_dirty_block
       .text.card_table_swap .text.claim_locked .text.claim_now .text.collect
       .text.commit_map_is_committed .text.commit_map_note_touch .text.deliveries_end_collection
       .text.deliveries_queue_destructors .text.deliveries_queue_finalizable .text.enqueue_card_task
-      .text.enqueue_scavenge_roots_tasks .text.join .text.join_round .text.join_scavenge .text.learn
+      .text.enqueue_scavenge_roots_tasks .text.is_traced_from_object
+      .text.join .text.join_round .text.join_scavenge .text.learn
       .text.lease_end .text.lease_forget_shared .text.lease_init .text.mutator_refresh_barrier
       .text.mutator_retire_buffer .text.next_tenuring_threshold .text.next_tenuring_threshold.*
       .text.non_moving_sweep_young .text.oop_map_cache_prepare .text.park_or_make_ready
       .text.promotion_manager_drain .text.promotion_manager_join .text.promotion_manager_retire
-      .text.registry_activate .text.registry_ask .text.retire_buffer .text.root_group_scan
+      .text.registry_activate .text.retire_buffer .text.root_group_scan
       .text.root_group_source .text.root_group_split .text.run_part .text.run_pass .text.run_pause
       .text.safepoint_begin .text.safepoint_end .text.scan_frames .text.scan_overflowed_blocks
       .text.scan_roots_task .text.scan_scopes_part .text.scav_cause_name .text.scav_heap_usage

@@ -127,9 +127,11 @@ ALWAYS_INLINE void zero_for(mutator *thread, address needed, size_t bytes) {
     end = max_size(fetched + LONG_STEP_BYTES, align_up(needed, WORD_BYTES));
   }
   do {
+    // Into the second-level cache only. Fetched into the first, garbage displaced more of what the
+    // next pause needs, and short pauses took up to twice as long.
 #pragma GCC unroll 12
     for (size_t offset = 0; offset < ZEROING_STEP_BYTES; offset += CACHE_LINE_BYTES)
-      __builtin_prefetch(word_at(fetched + PREFETCH_DISTANCE_BYTES + offset), 1);
+      __builtin_prefetch(word_at(fetched + PREFETCH_DISTANCE_BYTES + offset), 0, 2);
     fetched += ZEROING_STEP_BYTES;
   } while (UNLIKELY(fetched + CACHE_LINE_BYTES < end));
   thread->zeroed_end = min_size(end, thread->buffer_end);

@@ -146,6 +146,7 @@ static void prefetch_collector(const collector *gc) {
   prefetch_bytes(&self->root_visitor, offsetof(visitor, batch[1]));
   prefetch_bytes(&self->field_visitor, offsetof(visitor, batch[1]));
   prefetch_bytes(gc->worker_figures, sizeof *gc->worker_figures);
+  __builtin_prefetch(&self->pool_writes);
   load_pause_code();
 }
 
