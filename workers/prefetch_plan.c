@@ -40,6 +40,7 @@ void prefetch_plan_adapt(prefetch_plan *plan, walk_position now, size_t words) {
   plan->ahead = cluster_bytes < STREAM_CLUSTER_BYTES  ? 0
                 : now.object > plan->last_poll.object ? STREAM_AHEAD_BYTES
                                                       : -STREAM_AHEAD_BYTES;
+  plan->is_ring_idle = now.far_objects == plan->last_poll.far_objects;
   plan->batched_words = 0;
   plan->last_poll = now;
 }

@@ -20,6 +20,7 @@ typedef struct prefetch_plan {
   ptrdiff_t last;
   ptrdiff_t ahead;
   bool can_be_exclusive;
+  bool is_ring_idle; // The work between the last two polls met no far object.
 
   // Notes that the hot loop leaves.
   uint8_t size_word_polls; // For how many more polls to expect size words.

@@ -153,9 +153,14 @@ bool work_stack_has_surplus(const work_stack *stack) {
   return work_stack_private_entries(stack) >= 2;
 }
 
-bool work_stack_share(work_stack *stack) {
-  work_segment *segment = work_stack_has_surplus(stack) ? take_segment(stack) : NULL;
-  if (!segment) return false;
+// A stream leaves the ring alone, so what waits there would stay until the stream has ended.
+static void give_from_ring(work_stack *stack, work_segment *segment) {
+  size_t most = min_size((stack->ring_in - stack->ring_out + 1) / 2, stack->pool->segment_entries);
+  for (segment->count = 0; segment->count < most; segment->count++)
+    segment->entries[segment->count] = stack->ring[stack->ring_out++ % RING_ENTRIES];
+}
+
+static void give_from_array(work_stack *stack, work_segment *segment) {
   // A few long lists live in the ring alone, and would otherwise all stay with one worker.
   if (stack->top - stack->entries < RING_ENTRIES)
     while (stack->ring_out != stack->ring_in)
@@ -177,6 +182,16 @@ bool work_stack_share(work_stack *stack) {
   }
   memmove(kept, next, (size_t)(stack->top - next) * sizeof(work_entry));
   stack->top -= segment->count;
+}
+
+bool work_stack_share(work_stack *stack) {
+  work_segment *segment = work_stack_has_surplus(stack) ? take_segment(stack) : NULL;
+  if (!segment) return false;
+  if (stack->prefetch.is_ring_idle && stack->ring_in != stack->ring_out) {
+    give_from_ring(stack, segment);
+  } else {
+    give_from_array(stack, segment);
+  }
   publish(stack, segment);
   return true;
 }
