@@ -11,8 +11,7 @@ enum {
 };
 
 void prefetch_plan_init(prefetch_plan *plan) {
-  plan->first = -2 * (ptrdiff_t)WORD_BYTES;
-  plan->last = LEAST_SPAN_BYTES;
+  *plan = (prefetch_plan){.first = -2 * (ptrdiff_t)WORD_BYTES, .last = LEAST_SPAN_BYTES};
 }
 
 // Each poll gives one sample. The reach is a recent maximum of those that lay within a cluster.

@@ -66,6 +66,19 @@ TEST_F(WorkStack, EntriesInThePrefetchRingCanBeShared) {
   EXPECT_EQ(drain(0).size(), 2U);
 }
 
+TEST_F(WorkStack, AnEntryThatLingersInTheRingIsSharedBeforeADeepStack) {
+  create(2, 4096);
+  shim_stack_push(stacks, 0, 1000);
+  shim_stack_prefetch(stacks, 0);
+  shim_stack_end_loop(stacks, 0);
+  for (size_t number = 0; number < 100; number++) shim_stack_push(stacks, 0, number);
+  shim_stack_end_loop(stacks, 0);
+  ASSERT_TRUE(shim_stack_share(stacks, 0));
+  ASSERT_TRUE(shim_stack_steal(stacks, 1, 0));
+  EXPECT_THAT(drain(1), testing::ElementsAre(1000));
+  EXPECT_EQ(drain(0).size(), 100U);
+}
+
 // The numbers form a tree: whoever pops one pushes its children.
 struct TreeWalk {
   static constexpr size_t threads = 4;

@@ -45,6 +45,11 @@ void shim_stack_prefetch(shim_stacks *stacks, size_t owner) {
     stack->ring[stack->ring_in++ % RING_ENTRIES] = *--stack->top;
 }
 
+void shim_stack_end_loop(shim_stacks *stacks, size_t owner) {
+  work_stack *stack = &stacks->each[owner];
+  prefetch_plan_adapt(&stack->prefetch, (walk_position){stack->previous, stack->ring_in}, 0);
+}
+
 bool shim_stack_share(shim_stacks *stacks, size_t owner) {
   return work_stack_share(&stacks->each[owner]);
 }

@@ -15,6 +15,8 @@ bool shim_stack_push(shim_stacks *stacks, size_t owner, size_t number);
 bool shim_stack_pop(shim_stacks *stacks, size_t owner, size_t *number);
 // Moves the newest entry to the prefetch ring, if that has room.
 void shim_stack_prefetch(shim_stacks *stacks, size_t owner);
+// What a hot loop does as it returns for a poll.
+void shim_stack_end_loop(shim_stacks *stacks, size_t owner);
 bool shim_stack_share(shim_stacks *stacks, size_t owner);
 // The thief's own stack must be empty.
 bool shim_stack_steal(shim_stacks *stacks, size_t thief, size_t victim);
