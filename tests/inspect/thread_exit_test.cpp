@@ -1,8 +1,8 @@
 // Inspections during which a thread exits.
 #include "tests/inspect/inspect_fixture.h"
+#include "tests/support/blocked_thread.h"
 #include "tests/support/rendezvous.h"
 
-#include <array>
 #include <thread>
 
 namespace {
@@ -19,17 +19,8 @@ protected:
     Node *held = make_named("Held");
     Node *elsewhere = other.make_node(2);
     void *const &watched_elsewhere = other.watch(elsewhere);
-    std::atomic<bool> blocked{false};
     std::atomic<bool> searched{false};
-    std::thread exiting([&] {
-      std::array self{scav_attach(heap), scav_attach(other.heap)};
-      scav_root(self[0], &held);
-      scav_root(self[1], &elsewhere);
-      for (scav_thread *each : self) scav_blocking_enter(each);
-      blocked = true;
-      wait_until([&] { return searched.load(); });
-    });
-    wait_until([&] { return blocked.load(); });
+    std::thread exiting = block_in_two_heaps({heap, &held}, {other.heap, &elsewhere}, searched);
     std::function<void()> await_exit = [&] {
       searched = true;
       while (watched_elsewhere != nullptr) scav_collect(other.thread, SCAV_FULL);

@@ -1,4 +1,5 @@
 // Heaps and threads that come and go, threads on several heaps, and signals.
+#include "tests/support/blocked_thread.h"
 #include "tests/support/process.h"
 #include "tests/support/rendezvous.h"
 #include "tests/support/test_heap.h"
@@ -226,16 +227,7 @@ TEST_F(Life, APauseSkipsTheFramesOfAThreadThatExitsDuringIt) {
   void *const &watched = watch(variable);
   Node *elsewhere = other.make_node(2);
   void *const &watched_elsewhere = other.watch(elsewhere);
-  std::atomic<bool> blocked{false};
-  std::thread exiting([&] {
-    std::array self{scav_attach(heap), scav_attach(other.heap)};
-    scav_root(self[0], &variable);
-    scav_root(self[1], &elsewhere);
-    for (scav_thread *each : self) scav_blocking_enter(each);
-    blocked = true;
-    wait_until([] { return stopped.load(); });
-  });
-  wait_until([&] { return blocked.load(); });
+  std::thread exiting = block_in_two_heaps({heap, &variable}, {other.heap, &elsewhere}, stopped);
   await_exit = [&] {
     stopped = true;
     while (watched_elsewhere != nullptr) scav_collect(other.thread, SCAV_FULL);
