@@ -10,8 +10,8 @@
 
 #define FIRST_BUFFER_BYTES (2 * KIB)
 // Memory is zeroed in short steps, and fetched some steps ahead while the thread does its own work.
-// Steps are all alike, and a multiple of the commonest object sizes, which keeps the branch that
-// ends one predictable.
+// Short steps are all alike, and a multiple of the commonest object sizes, which keeps the branch
+// that ends one predictable.
 #define ZEROING_STEP_BYTES 768
 #define PREFETCH_DISTANCE_BYTES (8 * KIB)
 // Zeroing more than this is done in a blocking region.
